@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(orrery VERSION 0.1.0 DESCRIPTION "An engine for living worlds" LANGUAGES CXX)
+
+option(ORRERY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_BENCHMARKS "Build the benchmarks" OFF)
+
+include(cmake/targets.cmake)
+
+add_subdirectory(src/engine)
+add_subdirectory(src/space)
+
+if(ORRERY_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(ORRERY_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

@@ -1,0 +1,36 @@
+# What every target of the project shares.
+
+include(GNUInstallDirs)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wpedantic)
+
+# A shared library `orrery::<name>`, whose sources are added by orrery_sources().
+function(orrery_library name file_name)
+    add_library(orrery_${name} SHARED)
+    add_library(orrery::${name} ALIAS orrery_${name})
+    set_target_properties(orrery_${name} PROPERTIES
+        OUTPUT_NAME ${file_name}
+        EXPORT_NAME ${name}
+        VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        INSTALL_RPATH "$ORIGIN")
+    target_compile_features(orrery_${name} PUBLIC cxx_std_20)
+    # A fused multiply-add rounds differently, so users' inline code must not contract either.
+    target_compile_options(orrery_${name} PUBLIC -ffp-contract=off PRIVATE -fno-math-errno -fno-semantic-interposition)
+    target_link_options(orrery_${name} PRIVATE LINKER:-Bsymbolic-functions)
+    target_include_directories(orrery_${name}
+        PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+        PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+# Adds every source in and below the current folder. Highway compiles a *_simd.cpp once for each instruction set by
+# including it again, which a unity build cannot do.
+function(orrery_sources target)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    list(FILTER sources INCLUDE REGEX "_simd\\.cpp$")
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

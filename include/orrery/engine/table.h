@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <orrery/engine/column.h>
+#include <orrery/engine/id_map.h>
+#include <orrery/engine/part.h>
+#include <orrery/engine/workers.h>
+
+namespace orrery {
+
+enum class RowOrder : std::uint8_t {
+    ById,  ///< Closing gaps keeps the order, at the price of moving every later row.
+    Any,   ///< The last row fills a gap, and reorder() is allowed.
+};
+
+/// All the actors of one kind: a row each, and a dense column for each property. The first column is "id".
+/// A removed row stays as a gap, with id 0, until commit().
+class Table final : public Part {
+public:
+    static constexpr Row kMaxRows = Row{1} << 31;
+
+    Table(std::string name, RowOrder order);
+
+    /// Rows that exist get zeros. Throws std::invalid_argument if the name is taken.
+    template <class T>
+    Column<T> addColumn(std::string name, ColumnOptions options = {}) {
+        return Column<T>(addColumn(std::move(name), valueTypeOf<T>(), options));
+    }
+    const AnyColumn& addColumn(std::string name, ValueType type, ColumnOptions options);
+
+    /// Throws std::invalid_argument unless there is such a column, of that type.
+    template <class T>
+    [[nodiscard]] Column<T> column(std::string_view name) const {
+        return Column<T>(column(name, valueTypeOf<T>()));
+    }
+    [[nodiscard]] const AnyColumn& column(std::string_view name, ValueType type) const;
+    [[nodiscard]] const AnyColumn* findColumn(std::string_view name) const;
+    [[nodiscard]] std::span<const std::unique_ptr<AnyColumn>> columns() const { return columns_; }
+
+    /// Rows in use, gaps included.
+    [[nodiscard]] Row rows() const { return rows_; }
+    /// The living.
+    [[nodiscard]] Row count() const { return rows_ - static_cast<Row>(gaps_.size()); }
+    [[nodiscard]] std::span<const Id> ids() const { return {ids_.data(), rows_}; }
+    [[nodiscard]] bool alive(Row row) const { return ids_[row] != kNoId; }
+
+    /// Rows ever added and ever removed: a run records their differences as births and deaths.
+    [[nodiscard]] std::uint64_t added() const { return added_; }
+    [[nodiscard]] std::uint64_t removed() const { return added_ - count(); }
+
+    /// Appends a row of zeros for an id fresh from the simulation. Throws std::length_error past kMaxRows.
+    Row add(Id id);
+
+    /// Appends a row for each id and returns the first. Only the ids are set: the caller, or its workers, must write
+    /// every other column.
+    Row addUnset(std::span<const Id> ids);
+
+    /// Takes effect at once; a row already removed is left alone. Empty its accounts first.
+    void remove(Row row);
+
+    /// Closes the gaps.
+    void commit(const Workers& workers);
+
+    /// Row `i` becomes what row `order[i]` was. For RowOrder::Any, with no gaps; `order` is used up.
+    void reorder(std::span<Row> order, const Workers& workers);
+
+    /// kNoRow unless `id` lives here. The first call builds the index, so make it before workers do.
+    [[nodiscard]] Row find(Id id) const {
+        if (!index_) buildIndex();
+        const Row* rowPlusOne = index_->find(id);
+        return rowPlusOne == nullptr ? kNoRow : *rowPlusOne - 1;
+    }
+
+    /// The rows of the living, oldest first.
+    [[nodiscard]] std::vector<Row> rowsById() const;
+
+    /// Of a column's first value over the living, the same in any row order; 0 for an empty table.
+    [[nodiscard]] double mean(const AnyColumn& column) const;
+
+    [[nodiscard]] std::uint64_t digest() const override;
+    [[nodiscard]] Energy energyHeld() const override;
+
+private:
+    Row extend(std::size_t count);
+    void buildIndex() const;
+    void reindex(Row row);
+    void closeGapsInOrder();
+    void fillGapsFromEnd(const Workers& workers);
+
+    std::vector<std::unique_ptr<AnyColumn>> columns_;
+    Column<Id> ids_;
+    RowOrder order_;
+    Row rows_ = 0;
+    Row capacity_ = 0;
+    std::uint64_t added_ = 0;
+    std::vector<Row> gaps_;
+    std::vector<Row> fillers_;
+    mutable std::optional<IdMap<Row>> index_;
+};
+
+}  // namespace orrery

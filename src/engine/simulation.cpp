@@ -1,0 +1,61 @@
+#include <orrery/engine/simulation.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace orrery {
+
+Simulation::Simulation(std::uint64_t seed) { setSeed(seed); }
+
+Simulation::~Simulation() {
+    // A part may use those added before it.
+    while (!parts_.empty()) parts_.pop_back();
+}
+
+void Simulation::advance() {
+    if (tick_) {
+        tick_();
+    } else {
+        stepTime();
+    }
+}
+
+void Simulation::setSeed(std::uint64_t seed) {
+    seed_ = seed;
+    stream_ = draws(Purpose("stream")).of(kNoId);
+}
+
+Part& Simulation::adopt(std::unique_ptr<Part> part) {
+    if (findPart(part->name()) != nullptr) {
+        throw std::invalid_argument(fmt::format("the name '{}' is taken", part->name()));
+    }
+    return *parts_.emplace_back(std::move(part));
+}
+
+Part* Simulation::findPart(std::string_view name) const {
+    const auto found = std::ranges::find(parts_, name, &Part::name);
+    return found == parts_.end() ? nullptr : found->get();
+}
+
+void Simulation::audit() const {
+    Energy held = 0;
+    for (const auto& part : parts_) held += part->energyHeld();
+    if (held != ledger_.bound()) {
+        throw std::logic_error(
+            fmt::format("energy is not conserved at tick {}: the ledger has {} bound, but {} is held", time_,
+                        ledger_.bound(), held));
+    }
+}
+
+std::uint64_t Simulation::digest() const {
+    std::uint64_t digest = 0;
+    for (const auto& part : parts_) digest += combine(hashName(part->name()), part->digest());
+    for (const std::uint64_t value : {time_, nextId_, seed_, stream_.state(), ledger_.total(), ledger_.free()}) {
+        digest = combine(digest, value);
+    }
+    return digest;
+}
+
+}  // namespace orrery

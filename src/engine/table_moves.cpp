@@ -1,0 +1,164 @@
+// How a table's rows change places.
+
+#include <orrery/engine/table.h>
+
+#include <algorithm>
+#include <cassert>
+#include <cstring>
+
+namespace orrery {
+namespace {
+
+/// Calls `visit(bytes a row)`, with a constant for the common sizes so that a copy becomes one instruction.
+template <class Visit>
+void withRowBytes(const AnyColumn& column, const Visit& visit) {
+    switch (column.rowBytes()) {
+        case 1: return visit(std::integral_constant<std::size_t, 1>{});
+        case 4: return visit(std::integral_constant<std::size_t, 4>{});
+        case 8: return visit(std::integral_constant<std::size_t, 8>{});
+        default: return visit(column.rowBytes());
+    }
+}
+
+void prefetchRow(const std::byte* row, std::size_t bytes) {
+    for (std::size_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(row + offset);
+    __builtin_prefetch(row + bytes - 1);
+}
+
+/// A permutation as one walk through its cycles: each row of the walk takes the contents of the next, and the last of
+/// a cycle those of its first. With the walk known, rows can be fetched ahead and stretches given to workers.
+class Cycles {
+public:
+    explicit Cycles(std::span<Row> order) {
+        walk_.reserve(order.size());
+        for (Row start = 0; start < order.size(); ++start) {
+            if (order[start] == start) continue;
+            std::size_t begin = walk_.size();
+            for (Row row = start; order[row] != row; row = std::exchange(order[row], row)) {
+                if (walk_.size() - begin == kStretch) {
+                    stretches_.push_back({.begin = begin, .end = walk_.size(), .lastSource = row});
+                    begin = walk_.size();
+                }
+                walk_.push_back(row);
+            }
+            stretches_.push_back({.begin = begin, .end = walk_.size(), .lastSource = start});
+        }
+    }
+
+    /// In place, because a second copy of a wide column would nearly double the table.
+    void apply(const AnyColumn& column, const Workers& workers) const {
+        const std::size_t bytes = column.rowBytes();
+        std::vector<std::byte> saved(stretches_.size() * bytes);
+        for (std::size_t i = 0; i < stretches_.size(); ++i) {
+            std::memcpy(&saved[i * bytes], column.bytes(stretches_[i].lastSource), bytes);
+        }
+        workers.parallelFor(stretches_.size(), 2, [&](std::size_t first, std::size_t last, int) {
+            for (std::size_t i = first; i < last; ++i) shift(column, stretches_[i], &saved[i * bytes]);
+        });
+    }
+
+private:
+    static constexpr std::size_t kStretch = 2048;
+    static constexpr std::size_t kFetchAhead = 8;
+
+    struct Stretch {
+        std::size_t begin;
+        std::size_t end;
+        Row lastSource;
+    };
+
+    void shift(const AnyColumn& column, const Stretch& stretch, const std::byte* last) const {
+        const std::size_t bytes = column.rowBytes();
+        for (std::size_t at = stretch.begin; at + 1 < stretch.end; ++at) {
+            if (at + kFetchAhead < stretch.end) prefetchRow(column.bytes(walk_[at + kFetchAhead]), bytes);
+            std::memcpy(column.bytes(walk_[at]), column.bytes(walk_[at + 1]), bytes);
+        }
+        std::memcpy(column.bytes(walk_[stretch.end - 1]), last, bytes);
+    }
+
+    std::vector<Row> walk_;
+    std::vector<Stretch> stretches_;
+};
+
+}  // namespace
+
+void Table::reindex(Row row) {
+    if (index_) *index_->find(ids_[row]) = row + 1;
+}
+
+void Table::commit(const Workers& workers) {
+    if (gaps_.empty()) return;
+    if (order_ == RowOrder::ById) {
+        closeGapsInOrder();
+    } else {
+        fillGapsFromEnd(workers);
+    }
+    rows_ = count();
+    gaps_.clear();
+}
+
+void Table::closeGapsInOrder() {
+    std::ranges::sort(gaps_);
+    for (const auto& column : columns_) {
+        for (Row closed = 0; closed < gaps_.size(); ++closed) {
+            const Row first = gaps_[closed] + 1;
+            const Row last = closed + 1 < gaps_.size() ? gaps_[closed + 1] : rows_;
+            std::memmove(column->bytes(first - closed - 1), column->bytes(first), (last - first) * column->rowBytes());
+        }
+    }
+    for (Row row = gaps_.front(); row < count(); ++row) reindex(row);
+}
+
+void Table::fillGapsFromEnd(const Workers& workers) {
+    const Row kept = count();
+    std::ranges::partition(gaps_, [kept](Row gap) { return gap < kept; });
+    fillers_.clear();
+    for (Row row = kept; row < rows_; ++row) {
+        if (alive(row)) fillers_.push_back(row);
+    }
+    workers.parallelFor(fillers_.size(), 512, [&](std::size_t first, std::size_t last, int) {
+        for (const auto& column : columns_) {
+            std::byte* values = column->bytes();
+            withRowBytes(*column, [&](auto bytes) {
+                for (std::size_t i = first; i < last; ++i) {
+                    if (bytes > 64 && i + 4 < last) prefetchRow(values + (gaps_[i + 4] * bytes), bytes);
+                    std::memcpy(values + (gaps_[i] * bytes), values + (fillers_[i] * bytes), bytes);
+                }
+            });
+        }
+    });
+    for (std::size_t i = 0; i < fillers_.size(); ++i) reindex(gaps_[i]);
+}
+
+void Table::reorder(std::span<Row> order, const Workers& workers) {
+    assert(order_ == RowOrder::Any && gaps_.empty() && order.size() == rows_);
+    const auto narrow = [](const auto& column) { return column->rowBytes() <= sizeof(Id); };
+    {
+        Bytes copy;
+        copy.reserve(rows_ * sizeof(Id));
+        for (const auto& column : columns_) {
+            if (!narrow(column)) continue;
+            std::byte* values = column->bytes();
+            withRowBytes(*column, [&](auto bytes) {
+                workers.parallelFor(rows_, 16384, [&](std::size_t first, std::size_t last, int) {
+                    std::memcpy(copy.data() + (first * bytes), values + (first * bytes), (last - first) * bytes);
+                });
+                workers.parallelFor(rows_, 16384, [&](std::size_t first, std::size_t last, int) {
+                    const std::byte* source = copy.data();
+                    for (std::size_t row = first; row < last; ++row) {
+                        std::memcpy(values + (row * bytes), source + (order[row] * bytes), bytes);
+                    }
+                });
+            });
+        }
+    }
+    if (!std::ranges::all_of(columns_, narrow)) {
+        const Cycles cycles(order);
+        for (const auto& column : columns_) {
+            if (!narrow(column)) cycles.apply(*column, workers);
+        }
+    }
+    for (Row row = 0; row < rows_; ++row) reindex(row);
+}
+
+}  // namespace orrery

@@ -1,0 +1,82 @@
+// What a table adds up to. None of it may depend on the order of the rows.
+
+#include <orrery/engine/table.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include <orrery/engine/hash.h>
+
+namespace orrery {
+namespace {
+
+__extension__ using SignedWide = __int128;
+
+/// Adds in fixed point, scaled to the largest value, because a float sum depends on its order.
+template <std::floating_point Real, class ForEach>
+double orderlessSum(const ForEach& forEachValue) {
+    double largest = 0;
+    double notFinite = 0;
+    forEachValue([&](Real value) {
+        if (std::isfinite(value)) {
+            largest = std::max<double>(largest, std::abs(value));
+        } else {
+            notFinite += value;
+        }
+    });
+    if (notFinite != 0 || largest == 0) return notFinite;
+    const int shift = std::min(61 - std::ilogb(largest), 1000);
+    const double scale = std::ldexp(1.0, shift);
+    SignedWide sum = 0;
+    forEachValue([&](Real value) { sum += static_cast<std::int64_t>(value * scale); });
+    return std::ldexp(static_cast<double>(sum), -shift);
+}
+
+}  // namespace
+
+double Table::mean(const AnyColumn& column) const {
+    if (count() == 0) return 0;
+    const double sum = withValueType(column.type(), [&]<class T>(T) {
+        const auto forEachValue = [&](const auto& visit) {
+            const T* values = Column<T>(column).data();
+            const std::size_t width = column.options().width;
+            for (Row row = 0; row < rows_; ++row) {
+                if (gaps_.empty() || alive(row)) visit(values[row * width]);
+            }
+        };
+        if constexpr (std::is_floating_point_v<T>) {
+            return orderlessSum<T>(forEachValue);
+        } else {
+            SignedWide exact = 0;
+            forEachValue([&](T value) { exact += value; });
+            return static_cast<double>(exact);
+        }
+    });
+    return sum / count();
+}
+
+std::uint64_t Table::digest() const {
+    std::vector<std::byte> packed;
+    for (const auto& column : columns_) packed.resize(packed.size() + column->rowBytes());
+    std::uint64_t sum = 0;
+    for (Row row = 0; row < rows_; ++row) {
+        if (!alive(row)) continue;
+        std::byte* end = packed.data();
+        for (const auto& column : columns_) end = std::copy_n(column->bytes(row), column->rowBytes(), end);
+        sum += hashBytes(0, packed);
+    }
+    return sum;
+}
+
+Energy Table::energyHeld() const {
+    Energy sum = 0;
+    for (const auto& column : columns_) {
+        if (!column->options().account) continue;
+        const Energy* accounts = Column<Energy>(*column).data();
+        for (Row row = 0; row < rows_; ++row) sum += accounts[row];
+        for (const Row gap : gaps_) sum -= accounts[gap];
+    }
+    return sum;
+}
+
+}  // namespace orrery
