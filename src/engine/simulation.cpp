@@ -19,7 +19,13 @@ void Simulation::advance() {
         tick_();
     } else {
         stepTime();
+        fireTimers();
     }
+}
+
+Timers& Simulation::timers() {
+    if (!timers_) timers_ = std::make_unique<Timers>(time_);
+    return *timers_;
 }
 
 void Simulation::setSeed(std::uint64_t seed) {
@@ -50,7 +56,7 @@ void Simulation::audit() const {
 }
 
 std::uint64_t Simulation::digest() const {
-    std::uint64_t digest = 0;
+    std::uint64_t digest = timers_ ? timers_->digest() : 0;
     for (const auto& part : parts_) digest += combine(hashName(part->name()), part->digest());
     for (const std::uint64_t value : {time_, nextId_, seed_, stream_.state(), ledger_.total(), ledger_.free()}) {
         digest = combine(digest, value);

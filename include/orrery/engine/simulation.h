@@ -14,6 +14,7 @@
 #include <orrery/engine/part.h>
 #include <orrery/engine/random.h>
 #include <orrery/engine/table.h>
+#include <orrery/engine/timers.h>
 #include <orrery/engine/workers.h>
 
 namespace orrery {
@@ -40,6 +41,14 @@ public:
     void setTick(std::function<void()> tick) { tick_ = std::move(tick); }
     /// Runs one tick.
     void advance();
+
+    /// Scheduled events, in ticks.
+    [[nodiscard]] Timers& timers();
+    /// Fires the timers that are due at time(): a tick begins with `stepTime(); fireTimers();`. If any throw, the rest
+    /// still fire, and then the first exception is rethrown.
+    void fireTimers() {
+        if (timers_) timers_->fire();
+    }
 
     /// Asks whoever drives the simulation to end after this tick; `reason` is reported as how the run ended.
     void finish(std::string reason) { finishReason_ = std::move(reason); }
@@ -109,6 +118,7 @@ private:
     Workers workers_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::vector<Measure> measures_;
+    std::unique_ptr<Timers> timers_;  ///< Made on first use.
     std::function<void()> tick_;
     std::string finishReason_;
 };
