@@ -12,3 +12,4 @@ function(orrery_test name)
 endfunction()
 
 add_subdirectory(engine)
+add_subdirectory(space)
