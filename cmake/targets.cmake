@@ -19,7 +19,7 @@ function(orrery_library name file_name)
         INSTALL_RPATH "$ORIGIN")
     target_compile_features(orrery_${name} PUBLIC cxx_std_20)
     # A fused multiply-add rounds differently, so users' inline code must not contract either.
-    target_compile_options(orrery_${name} PUBLIC -ffp-contract=off PRIVATE -fno-math-errno -fno-semantic-interposition)
+    target_compile_options(orrery_${name} PUBLIC -ffp-contract=off PRIVATE -fno-trapping-math -fno-math-errno -fno-semantic-interposition)
     target_link_options(orrery_${name} PRIVATE LINKER:-Bsymbolic-functions)
     target_include_directories(orrery_${name}
         PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+
+#include <orrery/engine/buffer.h>
+#include <orrery/engine/simulation.h>
+#include <orrery/space/field.h>
+
+namespace orrery {
+
+/// Gathers a field's growth and capacity into fertile patches, and leaves the rest barren.
+struct Patches {
+    double cover = 0.5;  ///< The fertile share of the cells: above 0, at most 1.
+    double size = 16;    ///< About how wide a patch is, in cells: at least 1.
+};
+
+/// Amounts a cell. With patches they are means over the world, so the totals are those of an even field.
+struct EnergyFieldSpec {
+    Energy start = 0;
+    Energy growth = 0;  ///< A tick, taken from the free pool.
+    Energy cap = 0;
+    std::optional<Patches> patches = std::nullopt;
+};
+
+/// Energy that lies in the cells and grows back, such as grass.
+class EnergyField final : public Field {
+public:
+    /// The most that one cell can hold.
+    static constexpr Energy kMaxCap = (Energy{1} << 31) - 1;
+
+    /// Each array has a value for every cell, then a zero that stands for all places past a wall.
+    template <class Amount>
+    struct Planes {
+        Buffer<Amount> amounts;
+        Buffer<Amount> growths;  ///< Empty for an even field.
+        Buffer<Amount> caps;     ///< Empty for an even field.
+    };
+
+    /// Pays for the start from the simulation's free pool; patches follow its seed and `name`. Throws
+    /// std::invalid_argument, with nothing paid, if the pool is short or `spec` makes no sense.
+    EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec& spec, Simulation& simulation);
+
+    [[nodiscard]] const EnergyFieldSpec& spec() const { return spec_; }
+
+    [[nodiscard]] Energy amount(Cell cell) const;
+    [[nodiscard]] Energy growth(Cell cell) const;
+    [[nodiscard]] Energy cap(Cell cell) const;
+
+    /// Moves up to `most` from the free pool into a cell, as far as its cap allows. Returns what moved.
+    Energy feed(Cell cell, Energy most);
+
+    /// Moves up to `most` from a cell into an account. Returns what moved.
+    Energy harvest(Cell cell, Energy& account, Energy most);
+
+    /// amount / cap of each cell; 0 where the cap is 0, and for the number `bounds().cells()`.
+    void fullness(std::span<const Cell> cells, std::span<float> shares) const;
+
+    /// Returns `visit(planes)`. Amounts take one, two or four bytes, whichever holds the largest cap.
+    template <class Visit>
+    decltype(auto) withPlanes(const Visit& visit) const {
+        return std::visit(visit, planes_);
+    }
+
+    [[nodiscard]] Number total() const override { return energyHeld(); }
+    [[nodiscard]] double ceiling() const override { return static_cast<double>(largestCap_); }
+    void read(Cell first, std::span<double> values) const override;
+    [[nodiscard]] std::uint64_t digest() const override;
+    [[nodiscard]] Energy energyHeld() const override;
+
+private:
+    std::variant<Planes<std::uint8_t>, Planes<std::uint16_t>, Planes<std::uint32_t>> planes_;
+    EnergyFieldSpec spec_;
+    Energy largestCap_;
+    Ledger* ledger_;
+};
+
+/// One tick's growth of all these fields. If the free pool cannot pay for all of it, the pool is used up, and each cell
+/// can expect the same share of what it would have grown.
+void growFields(Simulation& simulation, std::span<EnergyField* const> fields);
+
+}  // namespace orrery

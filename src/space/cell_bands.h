@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <orrery/engine/table.h>
+#include <orrery/space/bounds.h>
+
+namespace orrery {
+
+/// A table's rows, dealt into bands of consecutive cells. One worker can settle all that happens inside a band's
+/// cells, with working space that stays in its cache.
+class CellBands {
+public:
+    static constexpr Cell kCellsPerBand = Cell{1} << 14;
+
+    struct Entry {
+        Row row;
+        Cell cell;  ///< Counted from the band's first.
+    };
+
+    [[nodiscard]] static std::size_t count(const Bounds& bounds) {
+        return (bounds.cells() + kCellsPerBand - 1) / kCellsPerBand;
+    }
+
+    /// Of the living below row `rows`, by the table's float columns "x" and "y".
+    void build(const Bounds& bounds, const Table& table, Row rows, const Workers& workers);
+
+    /// Calls `visit(entries)` for the pieces of a band. They come in no defined order.
+    template <class Visit>
+    void forEachPiece(std::size_t band, const Visit& visit) const {
+        bins_.forEach([&](const std::vector<Bin>& bins) { visit(bins[band].entries()); });
+    }
+
+private:
+    /// A vector whose push is two instructions shorter, and which grows by less.
+    class Bin {
+    public:
+        void clear() { end_ = storage_.data(); }
+        void push(Entry entry) {
+            if (end_ == limit_) [[unlikely]]
+                grow();
+            *end_++ = entry;
+        }
+        [[nodiscard]] std::span<const Entry> entries() const { return {storage_.data(), end_}; }
+
+    private:
+        void grow();
+
+        Entry* end_ = nullptr;
+        Entry* limit_ = nullptr;
+        std::vector<Entry> storage_;
+    };
+
+    PerWorker<std::vector<Bin>> bins_;
+};
+
+/// Puts the rows of a table with no gaps near those of their neighbours in space, by its float columns "x" and "y".
+void sortByPlace(const Bounds& bounds, Table& table, const Workers& workers);
+
+}  // namespace orrery

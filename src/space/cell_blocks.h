@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+
+#include <orrery/space/bounds.h>
+
+namespace orrery {
+
+/// A run of cells short enough that their amounts add up in a BlockSum.
+struct CellBlock {
+    static constexpr std::size_t kMaxSize = std::size_t{1} << 16;
+
+    std::size_t first;
+    std::size_t size;
+};
+
+/// As narrow as it can be, for more lanes in a vector.
+template <class Amount>
+using BlockSum = std::conditional_t<(sizeof(Amount) < sizeof(std::uint32_t)), std::uint32_t, std::uint64_t>;
+
+[[nodiscard]] inline std::size_t blockCount(const Bounds& bounds) {
+    return (bounds.cells() + CellBlock::kMaxSize - 1) / CellBlock::kMaxSize;
+}
+
+[[nodiscard]] inline CellBlock blockAt(const Bounds& bounds, std::size_t number) {
+    const std::size_t first = number * CellBlock::kMaxSize;
+    return {.first = first, .size = std::min<std::size_t>(CellBlock::kMaxSize, bounds.cells() - first)};
+}
+
+/// Plain loads: on the CPUs measured they beat a gather instruction.
+template <class Value, class Out>
+void fetchCells(const Value* plane, std::span<const Cell> cells, Out* out) {
+#pragma GCC unroll 8
+    for (const Cell cell : cells) *out++ = static_cast<Out>(plane[cell]);
+}
+
+}  // namespace orrery

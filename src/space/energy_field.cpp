@@ -1,0 +1,157 @@
+#include <orrery/space/energy_field.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+#include <orrery/engine/simd.h>
+
+#include "space/cell_blocks.h"
+#include "space/patches.h"
+
+namespace orrery {
+namespace {
+
+/// Returns the largest cap of any one cell.
+Energy checkSpec(const std::string& name, const Bounds& bounds, const EnergyFieldSpec& spec) {
+    const auto require = [&](bool holds, const std::string& problem) {
+        if (!holds) throw std::invalid_argument(fmt::format("field '{}' {}", name, problem));
+    };
+    require(bounds.valid(), "has no cells, or too many");
+    require(spec.start <= spec.cap, fmt::format("starts at {}, above its cap of {}", spec.start, spec.cap));
+    Energy largest = spec.cap;
+    if (spec.patches && spec.cap <= EnergyField::kMaxCap) {
+        require(spec.patches->cover > 0 && spec.patches->cover <= 1, "needs a cover above 0 and at most 1");
+        require(spec.patches->size >= 1 && std::isfinite(spec.patches->size), "needs patches at least 1 cell wide");
+        const std::uint64_t fertile = FertileCells::count(bounds, *spec.patches);
+        largest = ((spec.cap * bounds.cells()) + fertile - 1) / fertile;
+    }
+    require(largest <= EnergyField::kMaxCap,
+            fmt::format("would hold {} in one cell; the most is {}", largest, EnergyField::kMaxCap));
+    return largest;
+}
+
+}  // namespace
+
+EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec& spec, Simulation& simulation)
+    : Field(std::move(name), bounds),
+      spec_(spec),
+      largestCap_(checkSpec(this->name(), bounds, spec)),
+      ledger_(&simulation.ledger()) {
+    const std::uint64_t cells = bounds.cells();
+    if (simulation.find(this->name()) != nullptr) {
+        throw std::invalid_argument(fmt::format("the name '{}' is taken", this->name()));
+    }
+    if (spec.start * cells > ledger_->free()) {
+        throw std::invalid_argument(fmt::format("field '{}' needs {} energy to start, but only {} is free",
+                                                this->name(), spec.start * cells, ledger_->free()));
+    }
+    spec_.growth = std::min(spec.growth, spec.cap);
+    if (largestCap_ > std::numeric_limits<std::uint8_t>::max()) planes_.emplace<Planes<std::uint16_t>>();
+    if (largestCap_ > std::numeric_limits<std::uint16_t>::max()) planes_.emplace<Planes<std::uint32_t>>();
+    const auto fill = [&]<class Amount>(Planes<Amount>& planes) {
+        Amount* amounts = planes.amounts.reserve(cells + 1);
+        if (!spec_.patches) {
+            std::fill_n(amounts, cells, static_cast<Amount>(spec_.start));
+            return;
+        }
+        FertileCells fertile(bounds, *spec_.patches,
+                             Draws(simulation.seed(), 0, Purpose("patches of " + this->name())));
+        fertile.deal(spec_.start * cells, amounts);
+        fertile.deal(spec_.growth * cells, planes.growths.reserve(cells + 1));
+        fertile.deal(spec_.cap * cells, planes.caps.reserve(cells + 1));
+    };
+    std::visit(fill, planes_);
+    ledger_->bookDrawn(spec.start * cells);
+}
+
+Energy EnergyField::amount(Cell cell) const {
+    return cell < bounds().cells() ? withPlanes([&](const auto& planes) -> Energy { return planes.amounts[cell]; }) : 0;
+}
+
+Energy EnergyField::growth(Cell cell) const {
+    if (cell >= bounds().cells()) return 0;
+    return withPlanes(
+        [&](const auto& planes) -> Energy { return spec_.patches ? planes.growths[cell] : spec_.growth; });
+}
+
+Energy EnergyField::cap(Cell cell) const {
+    if (cell >= bounds().cells()) return 0;
+    return withPlanes([&](const auto& planes) -> Energy { return spec_.patches ? planes.caps[cell] : spec_.cap; });
+}
+
+Energy EnergyField::feed(Cell cell, Energy most) {
+    const Energy moved = std::min({most, cap(cell) - amount(cell), ledger_->free()});
+    if (moved > 0) withPlanes([&](const auto& planes) { planes.amounts[cell] += moved; });
+    ledger_->bookDrawn(moved);
+    return moved;
+}
+
+Energy EnergyField::harvest(Cell cell, Energy& account, Energy most) {
+    const Energy moved = std::min(most, amount(cell));
+    if (moved > 0) withPlanes([&](const auto& planes) { planes.amounts[cell] -= moved; });
+    account += moved;
+    return moved;
+}
+
+void EnergyField::fullness(std::span<const Cell> cells, std::span<float> shares) const {
+    withPlanes([&](const auto& planes) {
+        constexpr std::size_t kPiece = 256;
+        alignas(64) std::array<int, kPiece> amounts;
+        alignas(64) std::array<int, kPiece> caps;
+        for (std::size_t done = 0; done < cells.size(); done += kPiece) {
+            const auto piece = cells.subspan(done, std::min(kPiece, cells.size() - done));
+            const auto divide = [&](auto capOf) {
+                forEachLane(piece.size(), [=, amount = amounts.data(), share = &shares[done]](std::size_t i) {
+                    share[i] = static_cast<float>(amount[i]) / static_cast<float>(std::max(capOf(i), 1));
+                });
+            };
+            fetchCells(planes.amounts.data(), piece, amounts.data());
+            if (spec_.patches) {
+                fetchCells(planes.caps.data(), piece, caps.data());
+                divide([cap = caps.data()](std::size_t i) { return cap[i]; });
+            } else {
+                divide([cap = static_cast<int>(spec_.cap)](std::size_t) { return cap; });
+            }
+        }
+    });
+}
+
+void EnergyField::read(Cell first, std::span<double> values) const {
+    withPlanes([&](const auto& planes) { std::copy_n(&planes.amounts[first], values.size(), values.begin()); });
+}
+
+std::uint64_t EnergyField::digest() const {
+    // A sum over rows of cells, so that ranks which each own some rows can add theirs up.
+    return withPlanes([&](const auto& planes) {
+        std::uint64_t sum = combine(spec_.growth, spec_.cap);
+        for (std::size_t y = 0; y < bounds().height; ++y) {
+            std::uint64_t hash = y;
+            for (const auto* plane : {planes.amounts.data(), planes.growths.data(), planes.caps.data()}) {
+                if (plane == nullptr) continue;
+                hash = hashBytes(hash, std::as_bytes(std::span(plane + (y * bounds().width), bounds().width)));
+            }
+            sum += hash;
+        }
+        return sum;
+    });
+}
+
+Energy EnergyField::energyHeld() const {
+    return withPlanes([&]<class Amount>(const Planes<Amount>& planes) {
+        Energy sum = 0;
+        for (std::size_t number = 0; number < blockCount(bounds()); ++number) {
+            const CellBlock block = blockAt(bounds(), number);
+            sum += forEachLane(block.size, [amounts = &planes.amounts[block.first]](std::size_t i) {
+                return BlockSum<Amount>{amounts[i]};
+            });
+        }
+        return sum;
+    });
+}
+
+}  // namespace orrery

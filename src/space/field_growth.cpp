@@ -1,0 +1,146 @@
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <numeric>
+#include <vector>
+
+#include <orrery/engine/simd.h>
+#include <orrery/space/energy_field.h>
+
+#include "space/cell_blocks.h"
+
+namespace orrery {
+namespace {
+
+/// Returns `visit(amounts, wantOf)` for one block, where `wantOf(i)` is what its i-th cell would grow.
+template <class Visit>
+Energy withWants(const EnergyField& field, const CellBlock& block, const Visit& visit) {
+    return field.withPlanes([&]<class Amount>(const EnergyField::Planes<Amount>& planes) -> Energy {
+        Amount* amounts = &planes.amounts[block.first];
+        const auto want = [amounts](std::size_t i, Amount growth, Amount cap) {
+            const auto room = static_cast<Amount>(cap - amounts[i]);
+            return growth < room ? growth : room;
+        };
+        if (field.spec().patches) {
+            return visit(amounts, [=, growths = &planes.growths[block.first], caps = &planes.caps[block.first]](
+                                      std::size_t i) { return want(i, growths[i], caps[i]); });
+        }
+        return visit(amounts,
+                     [=, growth = static_cast<Amount>(field.spec().growth),
+                      cap = static_cast<Amount>(field.spec().cap)](std::size_t i) { return want(i, growth, cap); });
+    });
+}
+
+Energy demandOf(const EnergyField& field, const CellBlock& block) {
+    return withWants(field, block, [&]<class Amount>(Amount*, auto wantOf) {
+        return forEachLane(block.size, [=](std::size_t i) { return BlockSum<Amount>{wantOf(i)}; });
+    });
+}
+
+Energy growFully(const EnergyField& field, const CellBlock& block) {
+    return withWants(field, block, [&]<class Amount>(Amount* amounts, auto wantOf) {
+        return forEachLane(block.size, [=](std::size_t i) {
+            const Amount want = wantOf(i);
+            amounts[i] += want;
+            return BlockSum<Amount>{want};
+        });
+    });
+}
+
+/// Deals a supply F out to a larger demand D: the cells up to running demand C get floor((C × F + r) / D) in all.
+class Rations {
+public:
+    Rations(Energy supply, Energy demand, Energy offset) : supply_(supply), demand_(demand), offset_(offset) {
+        for (std::size_t want = 1; want < shares_.size(); ++want) {
+            shares_[want] = shares_[want - 1];
+            shares_[want].whole += carry(shares_[want].rest, supply);
+        }
+    }
+
+    /// `before` is the demand of all earlier blocks.
+    Energy grow(const EnergyField& field, const CellBlock& block, Energy before) const {
+        return withWants(field, block, [&]<class Amount>(Amount* amounts, auto wantOf) {
+            auto rest = static_cast<Energy>(((Wide{before} * supply_) + offset_) % demand_);
+            Energy grown = 0;
+            for (std::size_t i = 0, size = block.size; i < size; ++i) {
+                const Share share = shareOf(wantOf(i));
+                const Energy given = share.whole + carry(rest, share.rest);
+                amounts[i] += static_cast<Amount>(given);
+                grown += given;
+            }
+            return grown;
+        });
+    }
+
+private:
+    /// want × F / D.
+    struct Share {
+        Energy whole = 0;
+        Energy rest = 0;
+    };
+
+    /// Adds modulo D, and returns 1 if that wrapped.
+    Energy carry(Energy& rest, Energy more) const {
+        const Energy room = demand_ - more;
+        const bool wraps = rest >= room;
+        rest = wraps ? rest - room : rest + more;
+        return wraps ? 1 : 0;
+    }
+
+    [[nodiscard]] Share shareOf(Energy want) const {
+        if (want < shares_.size()) return shares_[want];
+        const Wide product = Wide{want} * supply_;
+        return {.whole = static_cast<Energy>(product / demand_), .rest = static_cast<Energy>(product % demand_)};
+    }
+
+    Energy supply_;
+    Energy demand_;
+    Energy offset_;
+    std::array<Share, 256> shares_{};
+};
+
+}  // namespace
+
+void growFields(Simulation& simulation, std::span<EnergyField* const> fields) {
+    // Sums `work(field, block, number among all blocks)`.
+    const auto sumOverBlocks = [&](std::size_t grain, const auto& work) {
+        std::atomic<Energy> sum = 0;
+        std::size_t earlier = 0;
+        for (const EnergyField* field : fields) {
+            const std::size_t blocks = field->spec().growth > 0 ? blockCount(field->bounds()) : 0;
+            simulation.workers().parallelFor(blocks, grain, [&](std::size_t first, std::size_t last, int) {
+                for (; first < last; ++first) sum += work(*field, blockAt(field->bounds(), first), earlier + first);
+            });
+            earlier += blocks;
+        }
+        return sum.load();
+    };
+    constexpr std::size_t kVectorGrain = 8;
+    Ledger& ledger = simulation.ledger();
+
+    Wide mostDemand = 0;
+    std::size_t blocks = 0;
+    for (const EnergyField* field : fields) {
+        mostDemand += Wide{field->spec().growth} * field->bounds().cells();
+        blocks += blockCount(field->bounds());
+    }
+    if (mostDemand > ledger.free()) {
+        std::vector<Energy> demands(blocks);
+        const Energy demand =
+            sumOverBlocks(kVectorGrain, [&](const auto& field, const auto& block, std::size_t number) {
+                return demands[number] = demandOf(field, block);
+            });
+        if (demand > ledger.free()) {
+            std::exclusive_scan(demands.begin(), demands.end(), demands.begin(), Energy{0});
+            const Rations rations(ledger.free(), demand, simulation.draws(Purpose("growth")).of(kNoId).below(demand));
+            ledger.bookDrawn(sumOverBlocks(1, [&](const auto& field, const auto& block, std::size_t number) {
+                return rations.grow(field, block, demands[number]);
+            }));
+            return;
+        }
+    }
+    ledger.bookDrawn(sumOverBlocks(
+        kVectorGrain, [](const auto& field, const auto& block, std::size_t) { return growFully(field, block); }));
+}
+
+}  // namespace orrery

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <orrery/space/energy_field.h>
+
+namespace orrery {
+
+/// The fertile cells of a patchy field: the highest of a smooth random landscape.
+class FertileCells {
+public:
+    /// At least one.
+    [[nodiscard]] static std::uint64_t count(const Bounds& bounds, const Patches& patches);
+
+    FertileCells(const Bounds& bounds, const Patches& patches, const Draws& draws);
+
+    /// Deals `total` out to the fertile cells of `plane` as evenly as whole numbers allow. What is left over goes to
+    /// the highest, so a larger total never gives any cell less.
+    template <class Amount>
+    void deal(Energy total, Amount* plane) {
+        const std::uint64_t leftOver = total % cells_.size();
+        bringHighestForward(leftOver);
+        for (std::size_t i = 0; i < cells_.size(); ++i) {
+            plane[static_cast<Cell>(cells_[i])] = static_cast<Amount>((total / cells_.size()) + (i < leftOver ? 1 : 0));
+        }
+    }
+
+private:
+    void bringHighestForward(std::uint64_t count);
+
+    std::vector<std::uint64_t> cells_;  ///< The height in the upper half, the cell in the lower.
+};
+
+}  // namespace orrery
