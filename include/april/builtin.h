@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <april/batch/kind_spec.h>
+
+/// The built-in components. They are batch components, cost nothing, and are named as in a scenario file. Angles are
+/// in degrees to the left, distances in cells. A number that makes no sense makes addKind() throw.
+namespace april::builtin {
+
+/// Where a sensor looks: an input for each angle. With no angles it looks ahead, which at distance 0 is underfoot.
+struct Sight {
+    std::string of = {};  ///< A field or a kind.
+    std::vector<double> angles = {};
+    double distance = 0;
+};
+
+/// amount / cap of each cell; 0 past a wall and on barren ground.
+[[nodiscard]] ComponentSpec field(Sight sight);
+
+/// 1 for each cell that holds another living actor of the kind, else 0.
+[[nodiscard]] ComponentSpec presence(Sight sight);
+
+/// One input: min(1, energy / full), after upkeep.
+[[nodiscard]] ComponentSpec energy(Energy full);
+
+/// Two inputs, about the nearest other actor of a kind within a radius: its bearing from the heading / 180, and its
+/// distance / radius. With nobody in reach they are 0 and 1; on the very same spot, 0 and 0.
+[[nodiscard]] ComponentSpec nearest(std::string of, double radius);
+
+enum class Quantity : std::uint8_t { Energy, Age, Generation };
+enum class Relation : std::uint8_t { Below, AtMost, Equal, NotEqual, AtLeast, Above };
+
+struct Comparison {
+    Quantity quantity;
+    Relation relation;
+    std::uint64_t value;
+};
+
+/// When all the comparisons hold, the actuators of that name act in this tick.
+[[nodiscard]] ComponentSpec reflex(std::vector<Comparison> when, std::string actuator);
+
+/// A fully connected network from all inputs to all outputs, through layers of these sizes, with x / (1 + |x|) on each.
+/// Its genes are, layer by layer and neuron by neuron, the bias and then the weights.
+[[nodiscard]] ComponentSpec network(std::vector<std::uint32_t> hidden);
+
+/// Two outputs, held to ±1: turns by first × maxTurn, then goes (second + 1) / 2 × maxSpeed.
+[[nodiscard]] ComponentSpec move(double maxTurn, double maxSpeed);
+
+/// After all moves, eats up to `bite` from its cell of a field.
+[[nodiscard]] ComponentSpec graze(std::string on, Energy bite);
+
+/// After grazing, picks one prey of a kind in its cell and, with `chance`, kills it and takes its energy.
+[[nodiscard]] ComponentSpec hunt(std::string on, double chance);
+
+/// After hunting, has a child, and pays the kind's birth energy.
+[[nodiscard]] ComponentSpec divide();
+
+/// After hunting, has a child with another of its kind within `reach` whose `mate` also acts. Each pays half.
+[[nodiscard]] ComponentSpec mate(double reach);
+
+}  // namespace april::builtin
