@@ -8,6 +8,10 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src/engine)
 add_subdirectory(src/space)
+add_subdirectory(src/run)
+add_subdirectory(src/cli)
+
+include(cmake/package.cmake)
 
 if(ORRERY_TESTS)
     enable_testing()

@@ -7,7 +7,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wpedantic)
 
-# A shared library `orrery::<name>`, whose sources are added by orrery_sources().
+set(ORRERY_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/version.h.in ${ORRERY_GENERATED_DIR}/orrery/engine/version.h)
+
+# A shared library `orrery::<name>`, whose sources are added by orrery_sources(). It is part of the installed package.
 function(orrery_library name file_name)
     add_library(orrery_${name} SHARED)
     add_library(orrery::${name} ALIAS orrery_${name})
@@ -22,8 +25,15 @@ function(orrery_library name file_name)
     target_compile_options(orrery_${name} PUBLIC -ffp-contract=off PRIVATE -fno-trapping-math -fno-math-errno -fno-semantic-interposition)
     target_link_options(orrery_${name} PRIVATE LINKER:-Bsymbolic-functions)
     target_include_directories(orrery_${name}
-        PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+        PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${ORRERY_GENERATED_DIR}>
+               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
         PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    install(TARGETS orrery_${name} EXPORT orrery)
+endfunction()
+
+# For a target that no tick runs through, and whose time would otherwise go into compiling parsers' templates.
+function(orrery_quick_to_build target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()
 
 # Adds every source in and below the current folder. Highway compiles a *_simd.cpp once for each instruction set by

@@ -13,3 +13,4 @@ endfunction()
 
 add_subdirectory(engine)
 add_subdirectory(space)
+add_subdirectory(run)

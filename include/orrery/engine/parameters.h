@@ -49,7 +49,7 @@ private:
 ///
 ///     const int sheep = parameters.declare("sheep", 60, {0, 1e9}, "Sheep at the start");
 ///
-/// `--set`, `--help` and run.json follow from the declarations. A type is bool, a number, std::string or
+/// `--set`, `check` and run.json follow from the declarations. A type is bool, a number, std::string or
 /// std::vector<double>. Every call that gives a value throws ParameterError if the given one does not fit.
 class Parameters {
 public:

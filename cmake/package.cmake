@@ -1,0 +1,13 @@
+# What is installed besides the targets: headers, scenarios, docs, and the files of find_package(orrery).
+
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY include/ ${ORRERY_GENERATED_DIR}/ TYPE INCLUDE)
+install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
+install(FILES LICENSE TYPE DOC)
+
+# No public header includes a third party's, so the exported targets are the whole package.
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/orrery)
+install(EXPORT orrery NAMESPACE orrery:: FILE orreryConfig.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(orreryConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/orreryConfigVersion.cmake DESTINATION ${package_dir})

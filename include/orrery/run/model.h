@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include <orrery/engine/parameters.h>
+#include <orrery/engine/simulation.h>
+
+namespace orrery {
+
+/// A request that cannot be met as it stands. The message names the cause, and nothing has been written.
+class InputError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// Which world to build.
+struct ModelRequest {
+    std::filesystem::path file{};         ///< A scenario or an earlier run.json. A model in C++ needs none.
+    std::vector<std::string> settings{};  ///< Each KEY=VALUE, as `--set` takes it.
+    std::optional<std::uint64_t> seed{};
+    std::optional<Tick> ticks{};
+    int threads = 0;  ///< 0 means all that are available.
+};
+
+/// How a model is run unless the user says otherwise.
+struct ModelDefaults {
+    Tick ticks = 1000;
+    Tick every = 10;  ///< Ticks between recorded rows.
+    /// Turn it off for a model in which agents can arrive in an empty world.
+    bool endsWhenAllHaveDied = true;
+};
+
+/// A file that a run's folder keeps a copy of.
+struct InputFile {
+    std::filesystem::path name;  ///< Within the folder.
+    std::string contents;
+};
+
+/// A world that is ready to run, with all that is needed to build it again.
+struct LoadedModel {
+    std::string name;
+    std::shared_ptr<Simulation> simulation;
+    ModelDefaults plan;
+    std::string scenario;               ///< JSON, with every default filled in.
+    std::vector<Parameter> parameters;  ///< Under the names that `--set` takes.
+    std::vector<InputFile> inputs;
+};
+
+/// Builds a world afresh at each call, or throws InputError. It is all that the runner knows of a model.
+using ModelLoader = std::function<LoadedModel(const ModelRequest&)>;
+
+/// Fills a simulation that is already seeded: it declares the parameters, adds tables, spaces and measures, and calls
+/// setTick(). What the tick uses must live in the simulation or in the tick's own captures. It may be called more than
+/// once. Throwing std::invalid_argument refuses the parameters.
+using BuildModel = std::function<void(Simulation&, Parameters&)>;
+
+/// The same for a model whose simulation belongs to something else, such as an April World. It sets the seed itself.
+using MakeSimulation = std::function<std::shared_ptr<Simulation>(std::uint64_t seed, Parameters&)>;
+
+/// The loader of a model that is written in code.
+[[nodiscard]] ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaults = {});
+[[nodiscard]] ModelLoader loaderOf(std::string name, BuildModel build, ModelDefaults defaults = {});
+
+}  // namespace orrery

@@ -1,0 +1,135 @@
+#include "cli/app/commands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include <orrery/space/field.h>
+
+#include "cli/app/interruption.h"
+#include "cli/app/progress_bar.h"
+#include "run/files.h"
+#include "run/run_json.h"
+#include "run/statistics.h"
+#include "run/wording.h"
+
+namespace orrery {
+namespace {
+
+LoadedModel load(const Program& program, const Arguments& arguments) {
+    constexpr std::size_t kMaxPluginBytes = std::size_t{1} << 30;
+    for (const auto& plugin : arguments.plugins) program.loadPlugin(plugin);
+    LoadedModel model = program.load(arguments.model);
+    for (const auto& plugin : arguments.plugins) {
+        // Numbered folders keep the order of loading, and plugins of one file name apart.
+        const auto folder = fmt::format("plugins/{}", &plugin - arguments.plugins.data() + 1);
+        model.inputs.push_back({folder / plugin.filename(), readFile(plugin, kMaxPluginBytes)});
+    }
+    return model;
+}
+
+void printHeading(const LoadedModel& model, std::string_view state) {
+    const std::string size = sizeOf(*model.simulation);
+    fmt::print("{}: {}{}seed {}. {}\n", model.name, size, size.empty() ? "" : ", ", model.simulation->seed(), state);
+}
+
+void printSummary(const LoadedModel& model, const RunResult& result) {
+    printHeading(model, howItEnded(result) + '.');
+    for (const Population& population : result.populations) {
+        fmt::print("  {:<12} {}, {}\n", population.kind, grouped(population.count), fateOf(population));
+    }
+    for (const Measure& measure : model.simulation->measures()) {
+        fmt::print("  {:<12} {:g}\n", measure.name, toDouble(measure.read()));
+    }
+    if (result.actorTicks > 0 && result.seconds > 0) {
+        fmt::print("  {:<12} {}, at {} actor-ticks a second\n", "time", timeSpan(result.seconds),
+                   compact(static_cast<double>(result.actorTicks) / result.seconds));
+    }
+    fmt::print("  {:<12} {}\n  {:<12} {}\n", "digest", result.digest, "report",
+               (result.folder / "report.html").string());
+}
+
+void printParameter(const Parameter& parameter) {
+    // Wider limits are only those of the type.
+    const auto stated = [](double limit) { return std::abs(limit) < 2e9; };
+    const auto [min, max] = parameter.range;
+    std::string range;
+    if (stated(min) && !std::holds_alternative<bool>(parameter.value)) {
+        range = stated(max) ? fmt::format(" ({} to {})", min, max) : fmt::format(" (at least {})", min);
+    }
+    fmt::print("  {:<30} {}{}\n", parameter.name + '=' + toString(parameter.value), parameter.description, range);
+}
+
+/// Takes from an earlier run.json what the command line leaves open. Returns the digest that is then due, if any.
+std::string adoptEarlierRun(Arguments& arguments) {
+    const std::optional<EarlierRun> earlier = readEarlierRun(arguments.model.file);
+    if (!earlier) return "";
+    const bool unchanged = !arguments.model.ticks && !arguments.model.seed && arguments.model.settings.empty();
+    if (unchanged) arguments.model.ticks = earlier->interruptedAt;
+    if (!arguments.run.every) arguments.run.every = earlier->options.every;
+    if (arguments.run.record.empty()) arguments.run.record = earlier->options.record;
+    return unchanged ? earlier->digest : "";
+}
+
+}  // namespace
+
+int runCommand(const Program& program, Arguments arguments) {
+    checkOutFolder(arguments.run.out);
+    const std::string dueDigest = adoptEarlierRun(arguments);
+    const LoadedModel model = load(program, arguments);
+
+    const Interruption interruption;
+    std::optional<ProgressBar> bar;
+    if (!arguments.quiet) bar.emplace(model);
+    arguments.run.keepGoing = [&](Tick done) {
+        if (bar) bar->show(done);
+        return !Interruption::asked();
+    };
+    const RunResult result = run(model, arguments.run);
+    bar.reset();
+
+    if (!arguments.quiet) printSummary(model, result);
+    if (result.ending == Ending::Interrupted) return kExitInterrupted;
+    if (!dueDigest.empty() && dueDigest != result.digest) {
+        fmt::print(
+            stderr,
+            "{}: warning: the earlier run had the digest {}; its run.json, a plugin or the program has changed\n",
+            program.name, dueDigest);
+    }
+    return kExitDone;
+}
+
+int checkCommand(const Program& program, const Arguments& arguments) {
+    const LoadedModel model = load(program, arguments);
+    const Simulation& simulation = *model.simulation;
+    Statistics(simulation).sample();
+    if (arguments.json) {
+        fmt::print("{}", contentsAsJson(model));
+        return kExitDone;
+    }
+    printHeading(model, fmt::format("Ready to run for {} ticks.", grouped(model.plan.ticks)));
+    for (const Table* table : simulation.all<Table>())
+        fmt::print("  {:<12} {} founders\n", table->name(), grouped(table->count()));
+    for (const Field* field : simulation.all<Field>()) {
+        fmt::print("  {:<12} {} in all cells\n", field->name(), compact(toDouble(field->total())));
+    }
+    if (const Ledger& ledger = simulation.ledger(); ledger.total() > 0) {
+        fmt::print("  {:<12} {}, of which {} is free\n", "energy", grouped(ledger.total()), grouped(ledger.free()));
+    }
+    if (!program.needsScenario && !model.parameters.empty()) {
+        fmt::print("Parameters, for --set:\n");
+        std::ranges::for_each(model.parameters, printParameter);
+    }
+    return kExitDone;
+}
+
+int newCommand(const Program& program, const std::filesystem::path& folder) {
+    if (folder.empty()) throw InputError("the folder needs a name");
+    const std::filesystem::path file = makeOutFolder(folder, "") / "scenario.toml";
+    replaceFile(file, program.starterScenario);
+    fmt::print("Wrote {0}. Run it with:\n  {1} run {0}\n", file.string(), program.name);
+    return kExitDone;
+}
+
+}  // namespace orrery

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include <orrery/run/run.h>
+
+#include "cli/app/program.h"
+
+namespace orrery {
+
+inline constexpr int kExitDone = 0;
+inline constexpr int kExitFailed = 1;
+inline constexpr int kExitBadInput = 2;
+inline constexpr int kExitInterrupted = 130;
+
+/// All that a command line can say.
+struct Arguments {
+    ModelRequest model;
+    RunOptions run;
+    std::vector<std::filesystem::path> plugins;
+    bool quiet = false;
+    bool json = false;
+};
+
+int runCommand(const Program& program, Arguments arguments);
+int checkCommand(const Program& program, const Arguments& arguments);
+int newCommand(const Program& program, const std::filesystem::path& folder);
+
+}  // namespace orrery

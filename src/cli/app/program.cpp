@@ -1,0 +1,146 @@
+// The one file that parses a command line.
+
+#include "cli/app/program.h"
+
+#include <fmt/core.h>
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <cstdio>
+#include <limits>
+
+#include <orrery/engine/spelling.h>
+#include <orrery/engine/version.h>
+#include <orrery/main.h>
+
+#include "cli/app/commands.h"
+
+namespace orrery {
+namespace {
+
+/// CLI11 would read 010 as octal, and -1 as a very large number.
+template <class Target>
+void addCount(CLI::App& command, const std::string& name, Target& target, std::int64_t min, std::int64_t max,
+              const std::string& description) {
+    const auto store = [&target, name, min, max](const std::string& text) {
+        std::int64_t value = 0;
+        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+        if (error != std::errc{} || *end != '\0' || value < min || value > max) {
+            throw InputError(fmt::format("{}: must be a whole number from {} to {}, not '{}'", name, min, max, text));
+        }
+        target = value;
+    };
+    command.add_option_function<std::string>(name, store, description)->type_name("N");
+}
+
+constexpr std::int64_t kLargestCount = std::numeric_limits<std::int64_t>::max();
+
+/// What every command that builds a world takes.
+void addModelOptions(CLI::App& command, const Program& program, Arguments& arguments) {
+    if (program.needsScenario) {
+        command.add_option("SCENARIO", arguments.model.file, "A scenario, or an earlier run.json")
+            ->required()
+            ->type_name("");
+    } else {
+        command.add_option("RUN_JSON", arguments.model.file, "An earlier run to repeat")->type_name("");
+    }
+    addCount(command, "--ticks", arguments.model.ticks, 0, kLargestCount, "How long to run");
+    addCount(command, "--seed", arguments.model.seed, 0, kLargestCount, "One seed gives one history");
+    addCount(command, "--threads", arguments.model.threads, 1, Workers::kMaxThreads,
+             "Never changes a result; by default, all that are available");
+    command.add_option("--set", arguments.model.settings, "Change a value; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    if (!program.loadPlugin) return;
+    command.add_option("--plugin", arguments.plugins, "Load components from a shared library; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
+void addRunOptions(CLI::App& command, Arguments& arguments) {
+    command.add_option("--out", arguments.run.out, "A new or empty folder; by default, one under runs/")
+        ->type_name("DIR");
+    addCount(command, "--every", arguments.run.every, 1, kLargestCount, "Ticks between recorded rows");
+    command.add_option("--record", arguments.run.record, "Write these columns for every actor")
+        ->type_name("KIND.COLUMN,...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command.add_flag("--quiet", arguments.quiet, "No progress bar and no summary");
+}
+
+void refuseExtras(const CLI::App& app) {
+    const std::vector<std::string> extras = app.remaining(true);
+    if (extras.empty()) return;
+    const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+    std::vector<std::string> words;
+    for (const CLI::App* subcommand : command.get_subcommands({})) words.push_back(subcommand->get_name());
+    for (const CLI::Option* option : command.get_options()) {
+        if (option->nonpositional()) words.push_back(option->get_name());
+    }
+    throw InputError(fmt::format("did not expect '{}'; {}", extras.front(), suggest(extras.front(), words)));
+}
+
+int parseAndRun(int argc, char** argv, const Program& program) {
+    Arguments arguments;
+    CLI::App app(program.description, program.name);
+    app.allow_extras()->require_subcommand(0, 1);
+    app.set_version_flag("--version", fmt::format("Orrery {}", kVersion));
+    CLI::App& run = *app.add_subcommand("run", "Run a world, and leave a folder with its statistics and a report");
+    addModelOptions(run, program, arguments);
+    addRunOptions(run, arguments);
+    CLI::App& check = *app.add_subcommand("check", "Build a world without running it, and say what it holds");
+    addModelOptions(check, program, arguments);
+    check.add_flag("--json", arguments.json, "Print JSON, with every default filled in");
+    std::filesystem::path newFolder;
+    if (!program.starterScenario.empty()) {
+        CLI::App& create = *app.add_subcommand("new", "Write a small working scenario to start from");
+        create.add_option("DIR", newFolder, "A new or empty folder")->required()->type_name("");
+    }
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& helpOrVersion) {
+        return app.exit(helpOrVersion);
+    } catch (const CLI::ParseError& error) {
+        throw InputError(fmt::format("{}; see --help", error.what()));
+    }
+    refuseExtras(app);
+    if (run.parsed()) return runCommand(program, std::move(arguments));
+    if (check.parsed()) return checkCommand(program, arguments);
+    if (!app.get_subcommands().empty()) return newCommand(program, newFolder);
+    fmt::print(stderr, "{}", app.help());
+    return kExitBadInput;
+}
+
+template <class Build>
+int runCodedModel(int argc, char** argv, const Build& build, ModelDefaults defaults) {
+    const std::string name = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "model";
+    return runProgram(argc, argv, {name, "A model that runs on Orrery.", loaderOf(name, build, defaults)});
+}
+
+}  // namespace
+
+int runProgram(int argc, char** argv, const Program& program) {
+    const auto fail = [&](std::string_view message, int status) {
+        std::fputs(fmt::format("{}: {}\n", program.name, message).c_str(), stderr);
+        return status;
+    };
+    try {
+        const int status = parseAndRun(argc, argv, program);
+        return std::fflush(stdout) == 0 ? status : fail("cannot write to standard output", kExitFailed);
+    } catch (const InputError& error) {
+        return fail(error.what(), kExitBadInput);
+    } catch (const std::exception& error) {
+        return fail(error.what(), kExitFailed);
+    }
+}
+
+int main(int argc, char** argv, const BuildModel& build, ModelDefaults defaults) {
+    return runCodedModel(argc, argv, build, defaults);
+}
+
+int main(int argc, char** argv, const MakeSimulation& make, ModelDefaults defaults) {
+    return runCodedModel(argc, argv, make, defaults);
+}
+
+}  // namespace orrery

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include <orrery/run/model.h>
+
+namespace orrery {
+
+/// What sets the `orrery` program and a model's own program apart. They share all else.
+struct Program {
+    std::string name;
+    std::string description;
+    ModelLoader load;
+    bool needsScenario = false;
+    /// With it, commands take `--plugin`. Throws InputError.
+    std::function<void(const std::filesystem::path&)> loadPlugin{};
+    /// With it, there is a `new` command, which writes this text.
+    std::string starterScenario{};
+};
+
+/// Returns the exit status.
+int runProgram(int argc, char** argv, const Program& program);
+
+}  // namespace orrery

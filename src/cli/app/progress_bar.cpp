@@ -1,0 +1,60 @@
+#include "cli/app/progress_bar.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "run/wording.h"
+
+namespace orrery {
+namespace {
+
+constexpr const char* kWipeLine = "\r\x1b[K";
+
+int terminalColumns() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string barOf(double share, int width) {
+    std::string bar;
+    for (int cell = 0; cell < width; ++cell) bar += cell + 0.5 < share * width ? "█" : "░";
+    return bar;
+}
+
+}  // namespace
+
+ProgressBar::ProgressBar(const LoadedModel& model) : model_(model), terminal_(isatty(STDERR_FILENO) != 0) {}
+
+ProgressBar::~ProgressBar() {
+    if (terminal_) std::fputs(kWipeLine, stderr);
+}
+
+void ProgressBar::show(Tick done) {
+    using namespace std::chrono_literals;
+    const Clock::time_point now = Clock::now();
+    if (now < due_) return;
+    const Clock::duration elapsed = now - start_;
+    due_ = now + (terminal_ ? 100ms : std::clamp<Clock::duration>(elapsed / 4, 2s, 10min));
+
+    const double share = static_cast<double>(done) / static_cast<double>(model_.plan.ticks);
+    std::uint64_t living = 0;
+    for (const Table* table : model_.simulation->all<Table>()) living += table->count();
+    std::string text = fmt::format("{:3}%  tick {} of {}, {} alive", static_cast<int>(share * 100), grouped(done),
+                                   grouped(model_.plan.ticks), grouped(living));
+    if (done > 0)
+        text += ", " + timeSpan(std::chrono::duration<double>(elapsed).count() * (1 - share) / share) + " left";
+
+    // A line that wrapped could not be wiped.
+    const int columns = terminalColumns() - 1;
+    const int barWidth = std::clamp(columns - 60, 0, 30);
+    text = terminal_ ? fmt::format("{}{} {:.{}}", kWipeLine, barOf(share, barWidth), text,
+                                   std::max(columns - barWidth - 1, 0))
+                     : fmt::format("{} {}\n", barOf(share, 20), text);
+    std::fputs(text.c_str(), stderr);
+}
+
+}  // namespace orrery

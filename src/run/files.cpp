@@ -1,0 +1,108 @@
+#include "run/files.h"
+
+#include <fcntl.h>
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include <orrery/run/run.h>
+
+namespace orrery {
+
+namespace fs = std::filesystem;
+
+bool isPlainLetter(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || (letter >= '0' && letter <= '9') ||
+           letter == '-' || letter == '_';
+}
+
+std::string safeFileName(std::string_view name) {
+    std::string safe;
+    for (const char letter : name) {
+        const auto byte = static_cast<unsigned char>(letter);
+        safe += isPlainLetter(letter) || byte >= 0x80 ? std::string(1, letter) : fmt::format("%{:02X}", byte);
+    }
+    return safe;
+}
+
+std::string readFile(const fs::path& file, std::size_t maxBytes) {
+    std::ifstream stream(file, std::ios::binary);
+    std::string contents;
+    std::array<char, 65536> block{};
+    while (stream && contents.size() <= maxBytes) {
+        stream.read(block.data(), block.size());
+        contents.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+    }
+    if (contents.size() > maxBytes) {
+        throw InputError(fmt::format("{}: is over the limit of {} MiB", file.string(), maxBytes >> 20));
+    }
+    if (!stream.eof()) throw InputError(fmt::format("{}: {}", file.string(), std::generic_category().message(errno)));
+    return contents;
+}
+
+void checkOutFolder(const fs::path& out) {
+    std::error_code error;
+    if (fs::exists(out, error) && !(fs::is_directory(out, error) && fs::is_empty(out, error))) {
+        throw InputError(fmt::format("{} is not an empty folder, and nothing is ever overwritten", out.string()));
+    }
+}
+
+fs::path makeOutFolder(const fs::path& out, std::string_view name) {
+    try {
+        if (!out.empty()) {
+            checkOutFolder(out);
+            fs::create_directories(out);
+            return out;
+        }
+        constexpr std::size_t kLongestName = 40;
+        std::string stem;
+        for (const char letter : name.substr(0, kLongestName)) stem += isPlainLetter(letter) ? letter : '_';
+        stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", stem, fmt::localtime(std::time(nullptr)));
+        fs::create_directories("runs");
+        fs::path folder = stem;
+        for (int attempt = 2; !fs::create_directory(folder); ++attempt) folder = fmt::format("{}-{}", stem, attempt);
+        return folder;
+    } catch (const fs::filesystem_error& error) {
+        throw InputError(fmt::format("cannot make {}: {}", error.path1().string(), error.code().message()));
+    }
+}
+
+void replaceFile(const fs::path& file, std::string_view contents) {
+    const fs::path draft = fs::path(file) += ".part";
+    try {
+        GrowingFile(draft).append(contents);
+    } catch (const std::system_error&) {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+        throw;
+    }
+    fs::rename(draft, file);
+}
+
+GrowingFile::GrowingFile(fs::path path)
+    : path_(std::move(path)),
+      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "cannot create " + path_.string());
+}
+
+GrowingFile::~GrowingFile() { close(descriptor_); }
+
+void GrowingFile::append(std::string_view piece) {
+    for (std::string_view left = piece; !left.empty();) {
+        const ssize_t written = write(descriptor_, left.data(), left.size());
+        if (written >= 0) {
+            left.remove_prefix(static_cast<std::size_t>(written));
+        } else if (const int cause = errno; cause != EINTR) {
+            const bool whole = ftruncate(descriptor_, static_cast<off_t>(size_)) == 0;
+            throw std::system_error(cause, std::generic_category(),
+                                    fmt::format("cannot {} {}", whole ? "write" : "finish a line of", path_.string()));
+        }
+    }
+    size_ += piece.size();
+}
+
+}  // namespace orrery

@@ -1,0 +1,50 @@
+#include "run/history.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace orrery {
+
+void Spread::merge(const Spread& other) {
+    sum += other.sum;
+    count += other.count;
+    low = std::min(low, other.low);
+    high = std::max(high, other.high);
+}
+
+void History::add(Tick tick, std::span<const Number> values) {
+    constexpr double kNone = std::numeric_limits<double>::quiet_NaN();
+    const double interval = points_.empty() ? kNone : static_cast<double>(tick - lastTick_);
+    lastTick_ = tick;
+    if (points_.empty() || points_.back().tick.count >= rowsAPoint_) {
+        if (points_.size() == kMaxPoints) halve();
+        points_.push_back({{}, std::vector<Spread>(values.size())});
+    }
+    const auto include = [](Spread& spread, double value) {
+        if (std::isfinite(value)) spread.merge({value, 1, value, value});
+    };
+    include(points_.back().tick, static_cast<double>(tick));
+    bool nobody = false;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const Role role = series_[i].role;
+        last_[i] = toDouble(values[i]);
+        if (role == Role::Count) nobody = last_[i] == 0;  // A table's count comes before its means.
+        if (role == Role::Mean && nobody) last_[i] = kNone;
+        if (role == Role::Births || role == Role::Deaths) last_[i] /= interval;
+        include(points_.back().values[i], last_[i]);
+    }
+}
+
+void History::halve() {
+    for (std::size_t pair = 0; pair < kMaxPoints / 2; ++pair) {
+        Point merged = std::move(points_[2 * pair]);
+        const Point& next = points_[(2 * pair) + 1];
+        merged.tick.merge(next.tick);
+        for (std::size_t i = 0; i < merged.values.size(); ++i) merged.values[i].merge(next.values[i]);
+        points_[pair] = std::move(merged);
+    }
+    points_.resize(kMaxPoints / 2);
+    rowsAPoint_ *= 2;
+}
+
+}  // namespace orrery

@@ -1,0 +1,43 @@
+#include <orrery/run/model.h>
+
+#include <new>
+
+#include "run/input/document.h"
+
+namespace orrery {
+
+ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaults) {
+    return [name = std::move(name), make = std::move(make), defaults](const ModelRequest& request) {
+        Document document(request, {"parameters"});
+        LoadedModel model;
+        model.name = name;
+        model.plan = defaults;
+        std::uint64_t seed = 0;
+        document.read({}, {"world", "parameters"}, [](Parameters&) {});
+        document.read({"world"}, {}, [&](Parameters& world) { seed = Document::declareRun(world, model); });
+        try {
+            document.read({"parameters"}, {}, [&](Parameters& given) { model.simulation = make(seed, given); });
+        } catch (const std::invalid_argument& refusal) {
+            throw InputError(refusal.what());
+        } catch (const std::length_error& refusal) {
+            throw InputError(refusal.what());
+        } catch (const std::bad_alloc&) {
+            throw InputError("with these parameters the model does not fit in memory");
+        }
+        if (!model.simulation) throw std::logic_error("the model made no simulation");
+        model.simulation->setThreads(request.threads);
+        document.describe(model);
+        return model;
+    };
+}
+
+ModelLoader loaderOf(std::string name, BuildModel build, ModelDefaults defaults) {
+    const MakeSimulation make = [build = std::move(build)](std::uint64_t seed, Parameters& parameters) {
+        auto simulation = std::make_shared<Simulation>(seed);
+        build(*simulation, parameters);
+        return simulation;
+    };
+    return loaderOf(std::move(name), make, defaults);
+}
+
+}  // namespace orrery

@@ -1,0 +1,248 @@
+#include "run/input/document.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+
+#include <orrery/engine/spelling.h>
+
+#include "run/files.h"
+#include "run/input/formats.h"
+
+namespace orrery {
+namespace {
+
+constexpr std::string_view kSetOrigin = "--set";
+
+std::optional<std::size_t> indexIn(const Json& list, std::string_view key) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(key.begin(), key.end(), index);
+    return error == std::errc{} && end == key.end() && index < list.size() ? std::optional(index) : std::nullopt;
+}
+
+/// Makes the tables on the way that are missing.
+Json& reach(Json& root, const KeyPath& path) {
+    Json* node = &root;
+    for (const std::string& key : path) node = node->is_array() ? &(*node)[*indexIn(*node, key)] : &(*node)[key];
+    return *node;
+}
+
+std::optional<ParameterValue> toParameter(const Json& value) {
+    if (value.is_boolean()) return value.get<bool>();
+    if (value.is_string()) return value.get<std::string>();
+    if (value.is_number_float() || (value.is_number_unsigned() && value.get<std::int64_t>() < 0)) {
+        return value.get<double>();
+    }
+    if (value.is_number()) return value.get<std::int64_t>();
+    if (value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number))) {
+        return value.get<std::vector<double>>();
+    }
+    return std::nullopt;
+}
+
+std::string shown(const Json& value) {
+    return value.is_object() ? "a table" : value.dump(-1, ' ', false, Json::error_handler_t::replace).substr(0, 60);
+}
+
+}  // namespace
+
+KeyPath operator/(KeyPath path, std::string key) {
+    path.push_back(std::move(key));
+    return path;
+}
+
+std::string dotted(const KeyPath& path) {
+    KeyPath words;
+    for (const std::string& key : path) {
+        const bool bare = !key.empty() && std::ranges::all_of(key, isPlainLetter);
+        words.push_back(bare ? key : toString(key));
+    }
+    return fmt::to_string(fmt::join(words, "."));
+}
+
+Document::Document(const ModelRequest& request, const KeyPath& settingsRoot)
+    : file_(request.file.string()), root_(std::make_unique<Json>(Json::object())), settingsRoot_(settingsRoot) {
+    if (namesRunJson(request.file)) {
+        loadRunJson();
+    } else if (!file_.empty()) {
+        inputs_.push_back({"scenario.toml", readFile(request.file, kMaxScenarioBytes)});
+        *root_ = parseToml(inputs_.back().contents, file_, origins_);
+    }
+    for (const std::string& setting : request.settings) {
+        KeyPath key;
+        Json value = parseSetting(setting, key);
+        // A coded model's parameters are a flat list, and their names may hold dots.
+        if (!settingsRoot.empty()) key = settingsRoot / fmt::to_string(fmt::join(key, "."));
+        set(key, std::move(value), std::string(kSetOrigin));
+    }
+    if (request.seed) set({"world", "seed"}, *request.seed, "--seed");
+    if (request.ticks) set({"world", "ticks"}, *request.ticks, "--ticks");
+}
+
+Document::~Document() = default;
+
+void Document::loadRunJson() {
+    const Json run = readRunJson(file_);
+    *root_ = run["scenario"];
+    const Json* seed = find({"world", "seed"});
+    if (seed && run.contains("seed") && run["seed"] != *seed) {
+        refuse({"seed"}, "differs from scenario.world.seed; make them agree, and use --seed for another");
+    }
+}
+
+const Json* Document::find(const KeyPath& path) const {
+    const Json* node = root_.get();
+    for (const std::string& key : path) {
+        if (const auto index = node->is_array() ? indexIn(*node, key) : std::nullopt) {
+            node = &(*node)[*index];
+        } else if (node->contains(key)) {
+            node = &(*node)[key];
+        } else {
+            return nullptr;
+        }
+    }
+    return node;
+}
+
+std::size_t Document::pick(const KeyPath& list, const std::string& key, const std::string& origin) const {
+    const Json& entries = *find(list);
+    if (const auto index = indexIn(entries, key)) return *index;
+    std::vector<std::string> words;
+    std::vector<std::string> matches;
+    std::size_t picked = 0;
+    // A name is the user's own choice, so it comes before a type.
+    for (const char* label : {"name", "type"}) {
+        for (std::size_t index = 0; index < entries.size(); ++index) {
+            if (!entries[index].contains(label) || !entries[index][label].is_string()) continue;
+            words.push_back(entries[index][label].get<std::string>());
+            if (words.back() != key) continue;
+            matches.push_back(dotted(list / std::to_string(index)));
+            picked = index;
+        }
+        if (matches.size() == 1) return picked;
+        if (!matches.empty()) break;
+    }
+    for (std::size_t index = 0; index < entries.size(); ++index) words.push_back(std::to_string(index));
+    throw InputError(fmt::format("{}: {}: {}", origin, dotted(list / key),
+                                 matches.empty() ? "no such entry; " + suggest(key, words)
+                                                 : fmt::format("is ambiguous; use {}", fmt::join(matches, " or "))));
+}
+
+void Document::set(const KeyPath& key, Json value, const std::string& origin) {
+    KeyPath path;
+    for (const std::string& step : key) {
+        const Json* parent = find(path);
+        if (!parent) {
+            origins_[path] = origin;
+        } else if (!parent->is_structured()) {
+            throw InputError(
+                fmt::format("{}: {}: is {}, which has no '{}'", origin, dotted(path), shown(*parent), step));
+        }
+        path.push_back(parent && parent->is_array() ? std::to_string(pick(path, step, origin)) : step);
+    }
+    std::erase_if(origins_,
+                  [&](const auto& entry) { return std::ranges::mismatch(path, entry.first).in1 == path.end(); });
+    origins_[path] = origin;
+    reach(*root_, path) = std::move(value);
+}
+
+bool Document::wasSet(const KeyPath& path) const {
+    const auto origin = origins_.find(path);
+    return origin != origins_.end() && origin->second == kSetOrigin;
+}
+
+void Document::erase(const KeyPath& path) { reach(*root_, {path.begin(), path.end() - 1}).erase(path.back()); }
+
+std::vector<std::string> Document::keys(const KeyPath& table) const {
+    std::vector<std::string> keys;
+    const Json* node = find(table);
+    if (!node) return keys;
+    if (!node->is_object()) refuse(table, "must be a table, not " + shown(*node));
+    for (const auto& entry : node->items()) keys.push_back(entry.key());
+    return keys;
+}
+
+std::vector<KeyPath> Document::items(const KeyPath& list) const {
+    std::vector<KeyPath> items;
+    const Json* node = find(list);
+    if (!node) return items;
+    if (!node->is_array()) refuse(list, "must be a list, not " + shown(*node));
+    while (items.size() < node->size()) items.push_back(list / std::to_string(items.size()));
+    return items;
+}
+
+std::string Document::text(const KeyPath& path) const {
+    const Json& node = *find(path);
+    if (!node.is_string()) refuse(path, "must be text, not " + shown(node));
+    return node.get<std::string>();
+}
+
+void Document::read(const KeyPath& table, const std::vector<std::string>& nested,
+                    const std::function<void(Parameters&)>& declare) {
+    const std::vector<std::string> given = keys(table);
+    Parameters parameters;
+    for (const std::string& key : given) {
+        if (std::ranges::count(nested, key) != 0) continue;
+        if (auto value = toParameter(*find(table / key))) parameters.set(key, std::move(*value));
+    }
+    const auto checkShape = [&](const std::string& key) {
+        const Json* value = find(table / key);
+        if (value && !toParameter(*value)) refuse(table / key, "cannot be " + shown(*value));
+    };
+    try {
+        declare(parameters);
+    } catch (const ParameterError& error) {
+        checkShape(std::string(error.name()));
+        refuse(table / std::string(error.name()), error.problem());
+    }
+
+    std::vector<std::string> known;
+    for (Parameter parameter : parameters.declared()) {
+        checkShape(parameter.name);
+        known.push_back(parameter.name);
+        const KeyPath path = table / parameter.name;
+        std::visit([&](const auto& value) { reach(*root_, path) = value; }, parameter.value);
+        if (!settingsRoot_.empty() && table != settingsRoot_) continue;
+        if (settingsRoot_.empty()) parameter.name = dotted(path);
+        parameters_.push_back(std::move(parameter));
+    }
+    known.insert(known.end(), nested.begin(), nested.end());
+    for (const std::string& key : given) {
+        if (std::ranges::count(known, key) == 0) refuse(table / key, "unknown key; " + suggest(key, known));
+    }
+}
+
+std::uint64_t Document::declareRun(Parameters& world, LoadedModel& model) {
+    model.name = world.declare("name", model.name, "what the run is called");
+    const auto seed = world.declare<std::uint64_t>("seed", 1, "one seed gives one history");
+    model.plan.ticks = world.declare("ticks", model.plan.ticks, "how long the run is");
+    return seed;
+}
+
+void Document::describe(LoadedModel& model) const {
+    try {
+        model.scenario = root_->dump();
+    } catch (const Json::type_error&) {
+        throw InputError("a name or a setting is not valid UTF-8");
+    }
+    model.parameters = parameters_;
+    model.inputs = inputs_;
+}
+
+void Document::refuse(const KeyPath& path, std::string_view problem) const {
+    std::string where = file_;
+    for (KeyPath enclosing = path; !enclosing.empty(); enclosing.pop_back()) {
+        if (const auto origin = origins_.find(enclosing); origin != origins_.end()) {
+            where = origin->second;
+            break;
+        }
+    }
+    const bool flat = path.size() > settingsRoot_.size() && !settingsRoot_.empty() && path[0] == settingsRoot_[0];
+    throw InputError(
+        fmt::format("{}{}{}: {}", where, where.empty() ? "" : ": ", flat ? path.back() : dotted(path), problem));
+}
+
+}  // namespace orrery

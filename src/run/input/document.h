@@ -1,0 +1,76 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <orrery/run/model.h>
+
+namespace orrery {
+
+using Json = nlohmann::ordered_json;
+
+/// The way from a document's root to a value. An index in a list is spelled in digits.
+using KeyPath = std::vector<std::string>;
+
+[[nodiscard]] KeyPath operator/(KeyPath path, std::string key);
+/// As `--set` takes it.
+[[nodiscard]] std::string dotted(const KeyPath& path);
+
+/// Where values were written: "meadow.toml:12" or "--set".
+using Origins = std::map<KeyPath, std::string>;
+
+/// What a user asked for: a file, with the command line's changes. It knows where each value came from, so that a
+/// refusal can say. Reading it fills in the defaults, and leaves the resolved scenario of run.json.
+/// Every call throws InputError for a value of the wrong shape; a table or list that is absent counts as empty.
+class Document {
+public:
+    /// The keys of the request's settings start at `settingsRoot`.
+    explicit Document(const ModelRequest& request, const KeyPath& settingsRoot = {});
+    Document(const Document&) = delete;
+    Document& operator=(const Document&) = delete;
+    ~Document();
+
+    [[nodiscard]] bool has(const KeyPath& path) const { return find(path) != nullptr; }
+    /// Whether the command line gave this value, rather than the file.
+    [[nodiscard]] bool wasSet(const KeyPath& path) const;
+    void erase(const KeyPath& path);
+
+    /// Of a table, in the order of the file.
+    [[nodiscard]] std::vector<std::string> keys(const KeyPath& table) const;
+    [[nodiscard]] std::vector<KeyPath> items(const KeyPath& list) const;
+    [[nodiscard]] std::string text(const KeyPath& path) const;
+
+    /// Lets `declare` take a table's values as parameters, and refuses any other key but those in `nested`.
+    void read(const KeyPath& table, const std::vector<std::string>& nested,
+              const std::function<void(Parameters&)>& declare);
+
+    /// Declares what every model has in [world]: its name, seed and length.
+    static std::uint64_t declareRun(Parameters& world, LoadedModel& model);
+
+    /// Gives the model its resolved scenario, parameters and input files.
+    void describe(LoadedModel& model) const;
+
+    [[noreturn]] void refuse(const KeyPath& path, std::string_view problem) const;
+
+private:
+    [[nodiscard]] const Json* find(const KeyPath& path) const;
+    void loadRunJson();
+    void set(const KeyPath& key, Json value, const std::string& origin);
+    [[nodiscard]] std::size_t pick(const KeyPath& list, const std::string& key, const std::string& origin) const;
+
+    std::string file_;
+    std::unique_ptr<Json> root_;
+    Origins origins_;
+    KeyPath settingsRoot_;
+    std::vector<Parameter> parameters_;
+    std::vector<InputFile> inputs_;
+};
+
+}  // namespace orrery

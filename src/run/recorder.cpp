@@ -1,0 +1,91 @@
+#include "run/recorder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <orrery/engine/spelling.h>
+#include <orrery/run/model.h>
+
+namespace orrery {
+
+Recorder::Recorder(const Simulation& simulation, std::span<const std::string> record)
+    : simulation_(simulation), statistics_(simulation), history_(statistics_.series()) {
+    std::vector<std::string> names;
+    std::vector<std::pair<const Table*, const AnyColumn*>> choices;
+    for (const Table* table : simulation.all<Table>()) {
+        for (const auto& column : table->columns()) {
+            names.push_back(table->name() + '.' + column->name());
+            choices.emplace_back(table, column.get());
+        }
+    }
+    std::string kindBefore;
+    for (const std::string& name : record) {
+        auto found = std::ranges::find(names, name);
+        if (found == names.end()) found = std::ranges::find(names, fmt::format("{}.{}", kindBefore, name));
+        if (found == names.end()) {
+            throw InputError(fmt::format("--record: {}: unknown column; {}", name, suggest(name, names)));
+        }
+        const auto [table, column] = choices[static_cast<std::size_t>(found - names.begin())];
+        choose(*table, *column);
+        kindBefore = table->name();
+    }
+}
+
+void Recorder::choose(const Table& table, const AnyColumn& column) {
+    const auto found = std::ranges::find(logs_, &table, &ActorLog::table);
+    ActorLog& log = found == logs_.end() ? logs_.emplace_back() : *found;
+    log.table = &table;
+    if (log.columns.empty()) log.columns.push_back(table.findColumn("id"));
+    if (std::ranges::count(log.columns, &column) == 0) log.columns.push_back(&column);
+}
+
+void Recorder::open(const std::filesystem::path& folder) {
+    stats_.emplace(folder / "stats.csv", statistics_.header());
+    for (ActorLog& log : logs_) {
+        std::vector<std::string> header{"tick"};
+        for (const AnyColumn* column : log.columns) {
+            const std::uint32_t width = column->options().width;
+            for (std::uint32_t index = 0; index < width; ++index) {
+                header.push_back(width == 1 ? column->name() : fmt::format("{}.{}", column->name(), index));
+            }
+        }
+        log.file.emplace(folder / fmt::format("record-{}.csv", safeFileName(log.table->name())), header);
+    }
+}
+
+void Recorder::record() {
+    const Tick tick = simulation_.time();
+    if (std::exchange(recorded_, tick) == tick) return;
+    const std::span<const Number> values = statistics_.sample();
+    stats_->add(Number(tick));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (statistics_.series()[i].inStatsCsv()) stats_->add(values[i]);
+    }
+    stats_->endRow();
+    history_.add(tick, values);
+    for (ActorLog& log : logs_) logActors(log);
+}
+
+void Recorder::logActors(ActorLog& log) const {
+    for (const Row row : log.table->rowsById()) {
+        log.file->add(Number(simulation_.time()));
+        for (const AnyColumn* column : log.columns) {
+            for (std::uint32_t index = 0; index < column->options().width; ++index) {
+                if (column->type() == ValueType::F32) {
+                    log.file->add(Column<float>(*column).values(row)[index]);
+                } else {
+                    log.file->add(column->number(row, index));
+                }
+            }
+        }
+        log.file->endRow();
+    }
+}
+
+void Recorder::flush() {
+    stats_->flush();
+    for (ActorLog& log : logs_) log.file->flush();
+}
+
+}  // namespace orrery

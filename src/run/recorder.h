@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "run/csv_file.h"
+#include "run/history.h"
+#include "run/statistics.h"
+
+namespace orrery {
+
+/// Writes a run's rows: stats.csv, and a record-KIND.csv for each kind that has recorded columns.
+class Recorder {
+public:
+    /// `record` holds KIND.COLUMN, or a COLUMN of the kind before it. Throws InputError, and writes nothing.
+    Recorder(const Simulation& simulation, std::span<const std::string> record);
+
+    void open(const std::filesystem::path& folder);
+    /// Records the present tick, unless it has been.
+    void record();
+    void flush();
+
+    [[nodiscard]] const History& history() const { return history_; }
+
+private:
+    struct ActorLog {
+        const Table* table = nullptr;
+        std::vector<const AnyColumn*> columns;
+        std::optional<CsvFile> file;
+    };
+
+    void choose(const Table& table, const AnyColumn& column);
+    void logActors(ActorLog& log) const;
+
+    const Simulation& simulation_;
+    Statistics statistics_;
+    History history_;
+    std::optional<CsvFile> stats_;
+    std::deque<ActorLog> logs_;
+    std::optional<Tick> recorded_;
+};
+
+}  // namespace orrery

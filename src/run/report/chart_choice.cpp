@@ -1,0 +1,115 @@
+#include "run/report/chart_choice.h"
+
+#include <algorithm>
+
+#include <orrery/space/field.h>
+
+namespace orrery {
+namespace {
+
+template <class P>
+std::optional<std::size_t> placeAmong(const Simulation& simulation, const Part* part) {
+    const std::vector<P*> parts = simulation.all<P>();
+    const auto found = std::find(parts.begin(), parts.end(), part);
+    return found == parts.end() ? std::nullopt : std::optional<std::size_t>(found - parts.begin());
+}
+
+/// The same as in the picture.
+Colour colourOf(const Simulation& simulation, const Part* part) {
+    if (const auto kind = placeAmong<Table>(simulation, part)) return kindColour(*kind);
+    if (const auto field = placeAmong<Field>(simulation, part)) return fieldColour(*field);
+    return kNeutralColour;
+}
+
+class Chooser {
+public:
+    Chooser(const Simulation& simulation, const History& history) : simulation_(simulation), history_(history) {}
+
+    std::vector<Chart> choose() {
+        const std::vector<ChartLine> counts = lines(Role::Count);
+        const std::vector<ChartLine> births = lines(Role::Births);
+        const std::vector<ChartLine> deaths = lines(Role::Deaths);
+        if (anyAboveZero(births) || anyAboveZero(deaths)) charts_.push_back({"Populations", "The living", counts});
+        addHolders();
+        addMeans();
+        for (ChartLine& line : lines(Role::Measure)) {
+            line.colour = kindColour(0);
+            charts_.push_back({line.label, "", {line}});
+        }
+        if (anyAboveZero(births)) addTurnover(births, deaths);
+        for (const ChartLine& line : lines(Role::FieldTotal)) charts_.push_back({line.label, "In all cells", {line}});
+        addBudget();
+        return std::move(charts_);
+    }
+
+private:
+    [[nodiscard]] std::vector<ChartLine> lines(Role role) const {
+        std::vector<ChartLine> lines;
+        for (std::size_t i = 0; i < history_.series().size(); ++i) {
+            const Series& series = history_.series()[i];
+            if (series.role != role) continue;
+            const bool colourReused = placeAmong<Table>(simulation_, series.part) >= kKindColours.size();
+            lines.push_back({i, series.part ? series.part->name() : series.quantity, colourOf(simulation_, series.part),
+                             colourReused});
+        }
+        return lines;
+    }
+
+    [[nodiscard]] bool aboveZero(const ChartLine& line) const {
+        return std::ranges::any_of(history_.points(),
+                                   [&](const auto& point) { return point.values[line.series].high > 0; });
+    }
+
+    [[nodiscard]] bool anyAboveZero(const std::vector<ChartLine>& lines) const {
+        return std::ranges::any_of(lines, [&](const ChartLine& line) { return aboveZero(line); });
+    }
+
+    /// The free pool is often most of the budget and would flatten the rest, so it has a chart of its own.
+    void addHolders() {
+        std::vector<ChartLine> holders = lines(Role::EnergyHeld);
+        std::erase_if(holders, [&](const ChartLine& line) { return !aboveZero(line); });
+        if (!holders.empty()) charts_.push_back({"Where the energy is", "Bound energy, stacked", holders, true});
+    }
+
+    void addBudget() {
+        const std::vector<ChartLine> bound = lines(Role::BoundEnergy);
+        if (!anyAboveZero(bound)) return;
+        const ChartLine free{lines(Role::FreeEnergy)[0].series, "free", kNeutralColour};
+        charts_.push_back(
+            {"Energy budget", "Audited at every recorded tick", {{bound[0].series, "bound", 0x5b6770}, free}, true});
+    }
+
+    /// Columns of one name share a chart.
+    void addMeans() {
+        const std::size_t first = charts_.size();
+        for (const ChartLine& line : lines(Role::Mean)) {
+            const std::string& column = history_.series()[line.series].quantity;
+            const std::string title = column == "generation" ? "Generations" : column;
+            auto chart = std::ranges::find(charts_.begin() + static_cast<std::ptrdiff_t>(first), charts_.end(), title,
+                                           &Chart::title);
+            if (chart == charts_.end()) chart = charts_.insert(chart, {title, "Mean of the living", {}});
+            chart->lines.push_back(line);
+        }
+    }
+
+    void addTurnover(const std::vector<ChartLine>& births, const std::vector<ChartLine>& deaths) {
+        Chart& chart = charts_.emplace_back(Chart{"Births and deaths", "In a tick", {}});
+        for (std::size_t i = 0; i < births.size(); ++i) {
+            chart.lines.push_back({births[i].series, births[i].label + " births", births[i].colour, false});
+            chart.lines.push_back({deaths[i].series, deaths[i].label + " deaths", deaths[i].colour, true});
+        }
+    }
+
+    const Simulation& simulation_;
+    const History& history_;
+    std::vector<Chart> charts_;
+};
+
+}  // namespace
+
+std::vector<Chart> chooseCharts(const Simulation& simulation, const History& history) {
+    if (history.points().size() < 2) return {};
+    return Chooser(simulation, history).choose();
+}
+
+}  // namespace orrery

@@ -1,0 +1,191 @@
+#include "run/report/picture.h"
+
+#include <fmt/core.h>
+#include <png.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <stdexcept>
+
+#include <orrery/space/field.h>
+
+#include "run/statistics.h"
+
+namespace orrery {
+namespace {
+
+constexpr Colour kGround = 0xf7f3e8;
+constexpr double kFullTint = 0.55;  ///< Fields stay pale, so that dots stand out.
+
+bool isPlaced(const Table* table) { return table->findColumn("x") && table->findColumn("y"); }
+
+/// The values of a column that sorts rows into a few groups, such as an enum; otherwise none.
+std::vector<double> groupsOf(const Table& table, const AnyColumn& column) {
+    const bool whole = column.type() != ValueType::F32 && column.type() != ValueType::F64;
+    if (!whole || column.rowBytes() > sizeof(int) || column.options().width != 1 || column.options().averaged)
+        return {};
+    if (column.name() == "x" || column.name() == "y") return {};
+    std::set<double> values;
+    for (Row row = 0; row < table.rows(); ++row) {
+        if (table.alive(row)) values.insert(toDouble(column.number(row)));
+        if (values.size() > kKindColours.size()) return {};
+    }
+    return {values.begin(), values.end()};
+}
+
+class Painter {
+public:
+    explicit Painter(Bounds bounds) : bounds_(bounds) {
+        // Shrunk worlds are all noise to PNG, so they get fewer pixels. A thin world is stretched until it shows.
+        constexpr double kShrunkSide = 640;
+        constexpr double kThinnest = 16;
+        const double side = std::max(bounds.width, bounds.height);
+        const double scale = side <= Picture::kMaxSide ? std::floor(Picture::kMaxSide / side) : kShrunkSide / side;
+        picture_.width = static_cast<std::uint32_t>(std::max(bounds.width * scale, kThinnest));
+        picture_.height = static_cast<std::uint32_t>(std::max(bounds.height * scale, kThinnest));
+        radius_ = std::min(scale * 0.5, 9.0);
+        picture_.pixels.resize(std::size_t{3} * picture_.width * picture_.height);
+        for (std::size_t pixel = 0; pixel < picture_.pixels.size() / 3; ++pixel) blend(pixel, kGround, 1);
+    }
+
+    /// A pixel shows the mean of the cells under it.
+    void tint(const Field& field, Colour colour) {
+        picture_.legend.push_back({field.name(), colour});
+        const Bounds& cells = field.bounds();
+        const double ceiling = field.ceiling();
+        std::vector<double> line(cells.width);
+        std::vector<double> sums(cells.width);
+        for (std::uint32_t y = 0; y < picture_.height; ++y) {
+            const auto [south, north] = cellsUnder(y, picture_.height, cells.height);
+            std::ranges::fill(sums, 0);
+            for (std::uint32_t row = south; row < north; ++row) {
+                field.read(row * cells.width, line);
+                std::ranges::transform(sums, line, sums.begin(), std::plus());
+            }
+            for (std::uint32_t x = 0; x < picture_.width; ++x) {
+                const auto [west, east] = cellsUnder(x, picture_.width, cells.width);
+                double sum = 0;
+                for (std::uint32_t column = west; column < east; ++column) sum += sums[column];
+                const double strength = sum / ((east - west) * (north - south)) / ceiling;
+                if (strength > 0) blend(pixelAt(x, y), colour, std::min(strength, 1.0) * kFullTint);
+            }
+        }
+    }
+
+    template <class ColourOf>
+    void dots(const Table& table, const ColourOf& colourOf) {
+        const auto along = [&](const AnyColumn& column, Row row, double cells, double pixels) {
+            const Number place = column.number(row);
+            return (toDouble(place) + (std::holds_alternative<double>(place) ? 0 : 0.5)) * pixels / cells;
+        };
+        const AnyColumn& xs = *table.findColumn("x");
+        const AnyColumn& ys = *table.findColumn("y");
+        for (Row row = 0; row < table.rows(); ++row) {
+            if (!table.alive(row)) continue;
+            const double x = along(xs, row, bounds_.width, picture_.width);
+            const double y = along(ys, row, bounds_.height, picture_.height);
+            if (x >= 0 && x < picture_.width && y >= 0 && y < picture_.height) dot(x, y, colourOf(row));
+        }
+    }
+
+    void kind(const Table& table, Colour colour) {
+        picture_.legend.push_back({table.name(), colour});
+        dots(table, [&](Row) { return colour; });
+    }
+
+    /// Colours by the first column that sorts the rows into groups; false if there is none.
+    bool groups(const Table& table) {
+        for (const auto& column : table.columns()) {
+            const std::vector<double> values = groupsOf(table, *column);
+            if (values.size() < 2) continue;
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                picture_.legend.push_back({fmt::format("{} {}", column->name(), values[i]), kindColour(i)});
+            }
+            dots(table, [&](Row row) {
+                return kindColour(std::ranges::find(values, toDouble(column->number(row))) - values.begin());
+            });
+            return true;
+        }
+        return false;
+    }
+
+    Picture finish() { return std::move(picture_); }
+
+private:
+    static std::pair<std::uint32_t, std::uint32_t> cellsUnder(std::uint32_t pixel, std::uint32_t pixels,
+                                                              std::uint32_t cells) {
+        const std::uint32_t first = pixel * cells / pixels;
+        return {first, std::max(first + 1, (pixel + 1) * cells / pixels)};
+    }
+
+    /// y counts from the south.
+    [[nodiscard]] std::size_t pixelAt(std::uint32_t x, std::uint32_t y) const {
+        return (std::size_t{picture_.height - 1 - y} * picture_.width) + x;
+    }
+
+    void dot(double x, double y, Colour colour) {
+        if (radius_ < 1) {
+            // Smaller than a pixel: each adds its share, so that the tint shows density.
+            const double share = std::clamp(8 * radius_ * radius_, 0.01, 1.0);
+            blend(pixelAt(static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y)), colour, share);
+            return;
+        }
+        const auto first = [&](double centre) { return static_cast<std::uint32_t>(std::max(centre - radius_, 0.0)); };
+        for (std::uint32_t row = first(y); row < picture_.height && row < y + radius_; ++row) {
+            for (std::uint32_t column = first(x); column < picture_.width && column < x + radius_; ++column) {
+                const double cover = radius_ + 0.5 - std::hypot(column + 0.5 - x, row + 0.5 - y);
+                blend(pixelAt(column, row), colour, std::clamp(cover, 0.0, 1.0));
+            }
+        }
+    }
+
+    void blend(std::size_t pixel, Colour colour, double share) {
+        for (std::size_t channel = 0; channel < 3; ++channel) {
+            std::uint8_t& value = picture_.pixels[(3 * pixel) + channel];
+            const double wanted = (colour >> (16 - (8 * channel))) & 0xffU;
+            value = static_cast<std::uint8_t>(std::lrint(value + ((wanted - value) * share)));
+        }
+    }
+
+    Bounds bounds_;
+    double radius_ = 0;
+    Picture picture_;
+};
+
+}  // namespace
+
+std::string Picture::png() const {
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    image.width = width;
+    image.height = height;
+    image.format = PNG_FORMAT_RGB;
+    image.flags = PNG_IMAGE_FLAG_FAST;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::string bytes(size, '\0');
+    if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, nullptr) == 0) {
+        throw std::runtime_error(image.message);
+    }
+    bytes.resize(size);
+    return bytes;
+}
+
+std::optional<Picture> drawWorld(const Simulation& simulation) {
+    const std::vector<Area*> areas = simulation.all<Area>();
+    const std::vector<Field*> fields = simulation.all<Field>();
+    const std::vector<Table*> tables = simulation.all<Table>();
+    const auto placed = std::ranges::count_if(tables, isPlaced);
+    if (fields.empty() && (areas.empty() || placed == 0)) return std::nullopt;
+
+    Painter painter(areas.empty() ? fields[0]->bounds() : areas[0]->bounds());
+    for (std::size_t i = 0; i < fields.size(); ++i) painter.tint(*fields[i], fieldColour(i));
+    for (std::size_t i = 0; i < tables.size(); ++i) {
+        if (!isPlaced(tables[i])) continue;
+        const bool grouped = placed == 1 && fields.empty() && painter.groups(*tables[i]);
+        if (!grouped) painter.kind(*tables[i], kindColour(i));
+    }
+    return painter.finish();
+}
+
+}  // namespace orrery

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <orrery/engine/simulation.h>
+
+#include "run/report/palette.h"
+
+namespace orrery {
+
+/// A world from above, north up: fields as tints, and a dot for each row of a table with "x" and "y" columns.
+struct Picture {
+    static constexpr std::uint32_t kMaxSide = 1024;
+
+    struct Key {
+        std::string label;
+        Colour colour;
+    };
+
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::vector<std::uint8_t> pixels;  ///< Red, green and blue, row by row from the top.
+    std::vector<Key> legend;
+
+    [[nodiscard]] std::string png() const;
+};
+
+/// Nothing for a simulation with no area, or with nothing to show in it.
+[[nodiscard]] std::optional<Picture> drawWorld(const Simulation& simulation);
+
+}  // namespace orrery

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include <orrery/run/run.h>
+
+#include "run/history.h"
+
+namespace orrery {
+
+/// One page of HTML that needs no other file and runs no script.
+[[nodiscard]] std::string reportPage(const LoadedModel& model, const RunResult& result, const History& history);
+
+}  // namespace orrery

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <orrery/engine/simulation.h>
+
+namespace orrery {
+
+/// What a series tells, which decides how it is plotted.
+enum class Role : std::uint8_t {
+    FreeEnergy,
+    BoundEnergy,
+    FieldTotal,
+    Count,
+    Mean,
+    Births,
+    Deaths,
+    Measure,
+    EnergyHeld
+};
+
+/// One number of each recorded row.
+struct Series {
+    Role role;
+    const Part* part;      ///< The table or field that it is about, if any.
+    std::string quantity;  ///< "count" in "grazer.count".
+    std::function<Number()> read;
+
+    [[nodiscard]] std::string name() const { return part ? part->name() + '.' + quantity : quantity; }
+    /// What each part holds is for the audit and the report.
+    [[nodiscard]] bool inStatsCsv() const { return role != Role::EnergyHeld; }
+};
+
+[[nodiscard]] double toDouble(const Number& number);
+
+/// All that is recorded about a simulation as a whole, found from its parts.
+class Statistics {
+public:
+    /// Throws InputError if two columns would have one name.
+    explicit Statistics(const Simulation& simulation);
+
+    [[nodiscard]] std::span<const Series> series() const { return series_; }
+    /// Of stats.csv.
+    [[nodiscard]] std::vector<std::string> header() const;
+
+    /// A value for each series, valid until the next call. Throws std::logic_error if energy is not conserved.
+    std::span<const Number> sample();
+
+private:
+    void addTable(const Table& table);
+
+    const Simulation& simulation_;
+    std::vector<Series> series_;
+    std::vector<Number> values_;
+};
+
+}  // namespace orrery
