@@ -1,0 +1,70 @@
+# A thin front to the CMake presets. Each target first installs the packages that it misses.
+
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+
+BUILD := build/release
+NEED := scripts/install-packages
+
+.PHONY: run program test asan tsan clang lint bench survival install clean
+.NOTPARALLEL:
+
+## run: evolve the meadow; ARGS="--seed 2" adds options
+run: program
+	$(BUILD)/bin/orrery run scenarios/meadow.toml $(ARGS)
+
+## program: build only build/release/bin/orrery
+program: $(BUILD)/build.ninja
+	@$(NEED) build
+	cmake --build --preset release -j $(JOBS) --target orrery
+
+$(BUILD)/build.ninja:
+	@$(NEED) build
+	cmake --preset release -DORRERY_TESTS=OFF --log-level=WARNING
+
+define test_preset
+	@$(NEED) build test
+	cmake --preset $(1) -DORRERY_BENCHMARKS=OFF --log-level=WARNING
+	cmake --build --preset $(1) -j $(JOBS)
+	ctest --preset $(1) -j $(JOBS)
+endef
+
+## test: every test, the examples and the installed package
+test:
+	$(call test_preset,release)
+
+## asan, tsan: the tests under sanitizers
+asan tsan:
+	$(call test_preset,$@)
+
+## clang: the pinned digests with another compiler
+clang:
+	@$(NEED) clang
+	$(call test_preset,clang)
+
+## lint: format, floors, docs, scripts and clang-tidy
+lint:
+	@$(NEED) build test bench lint
+	scripts/lint
+	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
+	scripts/tidy
+
+## bench: the benchmarks beside their peers
+bench:
+	@$(NEED) build test bench
+	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
+	cmake --build --preset release -j $(JOBS) --target bench/all
+
+## survival: every shipped scenario is alive at tick 10,000 in 9 seeds of 10
+survival: program
+	scripts/survival $(BUILD)/bin/orrery scenarios/*.toml
+
+## install: the program, libraries, headers, CMake package and scenarios, under PREFIX
+install:
+	@$(NEED) build
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
+	cmake --build --preset release -j $(JOBS)
+	cmake --install $(BUILD) --prefix $(if $(filter ~%,$(PREFIX)),$(PREFIX),"$(PREFIX)")
+
+clean:
+	rm -rf build

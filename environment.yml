@@ -1,0 +1,34 @@
+# Everything in packages.txt, for use without root or off Debian:
+#   micromamba create -f environment.yml && micromamba activate orrery && make run
+name: orrery
+channels:
+  - conda-forge
+dependencies:
+  - cxx-compiler
+  - make
+  - cmake >=3.25
+  - ninja
+  - pkg-config
+  - tbb-devel >=2021
+  - libhwy >=1.0
+  - fmt >=9
+  - xxhash >=0.8
+  - tomlplusplus >=3.3
+  - nlohmann_json >=3.11
+  - cli11 >=2.1
+  - libpng >=1.6
+  - zlib
+  # Tests
+  - gtest
+  - gmock
+  - python >=3.11
+  # Lint
+  - clang-format-19
+  - clang-tools =19
+  - shellcheck
+  - mypy
+  - flake8
+  # Benchmarks' peers
+  - libboost-devel >=1.81
+  - libuv
+  - entt
