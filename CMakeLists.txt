@@ -8,6 +8,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src/engine)
 add_subdirectory(src/space)
+add_subdirectory(src/april)
 add_subdirectory(src/run)
 add_subdirectory(src/cli)
 

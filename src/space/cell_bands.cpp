@@ -14,14 +14,14 @@ void CellBands::Bin::grow() {
     limit_ = storage_.data() + storage_.size();
 }
 
-void CellBands::build(const Bounds& bounds, const Table& table, Row rows, const Workers& workers) {
+void CellBands::build(const Bounds& bounds, const Table& table, const Workers& workers) {
     bins_.fit(workers);
     bins_.forEach([&](std::vector<Bin>& bins) {
         bins.resize(count(bounds));
         for (Bin& bin : bins) bin.clear();
     });
     const RowCells cells(bounds, table);
-    workers.parallelFor(rows, RowCells::kGrain, [&](std::size_t first, std::size_t last, int worker) {
+    workers.parallelFor(table.rows(), RowCells::kGrain, [&](std::size_t first, std::size_t last, int worker) {
         cells.forEach(first, last, [bins = bins_[worker].data()](Row row, Cell cell) {
             bins[cell / kCellsPerBand].push({.row = row, .cell = cell % kCellsPerBand});
         });

@@ -25,8 +25,24 @@ public:
         return (bounds.cells() + kCellsPerBand - 1) / kCellsPerBand;
     }
 
-    /// Of the living below row `rows`, by the table's float columns "x" and "y".
-    void build(const Bounds& bounds, const Table& table, Row rows, const Workers& workers);
+    /// Calls `visit(band, worker)` for every band, on all workers if `rows` rows in all make that worth while.
+    template <class Visit>
+    static void forEachBand(const Bounds& bounds, std::size_t rows, const Workers& workers, const Visit& visit) {
+        constexpr std::size_t kRowsPerGrain = 8192;
+        const std::size_t grain = 1 + (count(bounds) * kRowsPerGrain / (rows + 1));
+        workers.parallelFor(count(bounds), grain, [&](std::size_t first, std::size_t last, int worker) {
+            for (; first < last; ++first) visit(first, worker);
+        });
+    }
+
+    [[nodiscard]] bool isEmpty(std::size_t band) const {
+        bool empty = true;
+        forEachPiece(band, [&](std::span<const Entry> entries) { empty = empty && entries.empty(); });
+        return empty;
+    }
+
+    /// Of the living, by the table's float columns "x" and "y".
+    void build(const Bounds& bounds, const Table& table, const Workers& workers);
 
     /// Calls `visit(entries)` for the pieces of a band. They come in no defined order.
     template <class Visit>

@@ -93,6 +93,9 @@ public:
         return {frame_.slots + ((slots.first + n) * frame_.stride), size()};
     }
 
+    /// How many floats after one slot the next begins.
+    [[nodiscard]] std::size_t slotStride() const { return frame_.stride; }
+
     /// For an actuator: 1 for the actors in which it acts in this tick, else 0.
     [[nodiscard]] std::span<const std::uint8_t> active() const;
 
@@ -105,7 +108,7 @@ public:
     [[nodiscard]] Array<orrery::Cell> cells(const Probe& probe = {});
 
     /// 1 where a cell of `cells` holds an actor of the kind, other than the asker, else 0.
-    void sense(const Presence& presence, const Array<orrery::Cell>& cells, std::span<float> found);
+    void sense(const Presence& presence, const Array<orrery::Cell>& cells, std::span<float> found) const;
 
     /// The nearest to the i-th actor, other than itself. Ties are settled by lot.
     [[nodiscard]] std::optional<orrery::Neighbour<float>> nearest(const Neighbours& neighbours, std::size_t i) const;
@@ -146,6 +149,7 @@ private:
     bool directionsKnown_ = false;
     Array<float> east_;
     Array<float> north_;
+    Array<orrery::Cell> homes_;  ///< Where the others see them; only for a kind that senses its own presence.
 };
 
 }  // namespace april

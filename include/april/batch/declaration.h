@@ -44,7 +44,7 @@ public:
     Trigger triggers(const std::string& actuator);
 
     /// `angle` is in degrees to the left of the heading.
-    [[nodiscard]] static Probe probe(double angle, double distance);
+    [[nodiscard]] Probe probe(double angle, double cells) const;
 
     [[nodiscard]] const orrery::EnergyField& readsField(std::string_view field) const;
     /// A kind is named as in the world's IDs, and may be made later.
@@ -60,6 +60,11 @@ public:
     /// Whether to have a child with another of its kind in reach. Each picks one of the willing by lot, and those who
     /// pick each other pay half each.
     Claim<std::uint8_t> claimsMate(double reach);
+
+    /// Refuses the kind unless `holds`, in a message that names this component.
+    void require(bool holds, const std::string& problem) const;
+    /// Refuses the kind unless `cells` is from 0 to 2^20.
+    [[nodiscard]] float distance(double cells) const;
 
 private:
     KindBuilder* builder_;

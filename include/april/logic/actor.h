@@ -101,7 +101,13 @@ protected:
     virtual void makeAlive();
 
 private:
-    friend class ActorAccess;
+    friend class ActorComp;
+    friend class ActorFactory;
+    friend class Nursery;
+    friend class Parts;
+    friend class Roster;
+    friend class Schedule;
+    friend class World;
 
     /// What a dead actor remembers.
     struct Last {
@@ -113,10 +119,14 @@ private:
         float x = 0;
         float y = 0;
         float heading = 0;
+        orrery::Id older = orrery::kNoId;  ///< Nobody lived between these two and it.
+        orrery::Id newer = orrery::kNoId;
     };
 
     [[nodiscard]] static Component* find(Component* first, ID id);
     bool remove(ActorComp* part);
+    [[nodiscard]] orrery::Row row() const;
+    [[nodiscard]] Energy& account() const;
 
     Kind* kind_ = nullptr;
     orrery::Id id_ = orrery::kNoId;

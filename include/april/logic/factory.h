@@ -46,7 +46,7 @@ protected:
 
     /// Says what a part binds and costs; it is paid for at birth, or for a living actor before its next upkeep.
     /// False if whoever would pay has less than `energy`, which also fails a birth under way.
-    bool setEnergy(ActorComp* part, Energy energy, Energy cost) const;
+    static bool setEnergy(ActorComp* part, Energy energy, Energy cost);
 
 private:
     WorldLink world_;

@@ -18,7 +18,6 @@ public:
         ID id;  ///< What it was made for, if a factory made it.
         Energy cost;
         Energy energy;
-        Energy paidCost;    ///< Its share of the actor's upkeep at present.
         Energy paidEnergy;  ///< What the ledger has bound in it at present.
         Role role;
     };
@@ -32,6 +31,8 @@ public:
     [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
     [[nodiscard]] Entry* find(const ActorComp* part);
 
+    /// Makes room for all that `dna` names.
+    void reserve(const DNA& dna);
     void add(Actor* actor, ActorComp* part, Role role, Energy cost, Energy energy);
     /// The list's reference passes to the caller.
     void detach(ActorComp* part);

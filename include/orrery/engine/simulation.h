@@ -82,6 +82,9 @@ public:
         return static_cast<P&>(adopt(std::make_unique<P>(std::forward<Args>(args)...)));
     }
 
+    /// The same, for a part that is made already.
+    Part& adopt(std::unique_ptr<Part> part);
+
     /// Null unless there is a part of that name and type.
     template <class P = Part>
     [[nodiscard]] P* find(std::string_view name) const {
@@ -107,7 +110,6 @@ public:
     [[nodiscard]] std::uint64_t digest() const;
 
 private:
-    Part& adopt(std::unique_ptr<Part> part);
     [[nodiscard]] Part* findPart(std::string_view name) const;
 
     Tick time_ = 0;

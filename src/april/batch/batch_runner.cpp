@@ -1,0 +1,112 @@
+#include "april/batch/batch_runner.h"
+
+#include <algorithm>
+
+#include "april/life/life.h"
+
+namespace april {
+
+template <class RangeOf>
+void BatchRunner::refreshWhereabouts(const RangeOf& rangeOf) {
+    wanted_.clear();
+    for (const auto& kind : life_->kinds) {
+        if (kind->claimRows == 0) continue;
+        for (const Role role : rangeOf(*kind).roles()) {
+            for (const Stage& stage : kind->stages[role]) {
+                for (Whereabouts* seen : stage.occupancyRead) wanted_.emplace_back(seen)->occupancyWanted = true;
+                for (Whereabouts* seen : stage.indexRead) wanted_.emplace_back(seen)->indexWanted = true;
+            }
+        }
+    }
+    const orrery::Workers& workers = life_->simulation.workers();
+    for (Whereabouts* seen : wanted_) {
+        const Kind* kind = seen->kind;
+        if (std::exchange(seen->occupancyWanted, false)) {
+            const bool counting = kind != nullptr && kind->sensesItself;
+            seen->occupancy.build(life_->bounds, kind == nullptr ? nullptr : kind->table, counting, workers);
+        }
+        if (std::exchange(seen->indexWanted, false) && kind != nullptr) {
+            seen->index.build(*kind->table, kind->columns.x, kind->columns.y, workers);
+        }
+    }
+}
+
+Chunk::Frame BatchRunner::frameOf(const Kind& kind, Row first, Row size) const {
+    return {.simulation = &life_->simulation,
+            .bounds = &life_->bounds,
+            .columns = &kind.columns,
+            .first = first,
+            .size = size,
+            .slots = kind.slotCount() > 0 ? kind.slotAt(0, first) : nullptr,
+            .gates = kind.gateCount > 0 ? kind.gateAt(0, first) : nullptr,
+            .stride = kind.signalRows};
+}
+
+void BatchRunner::runChunk(const Kind& kind, RoleRange range, const Chunk::Frame& frame) {
+    Chunk chunk(frame);
+    if (kind.sensesItself) chunk.homes_ = chunk.cells();
+    for (const Role role : range.roles()) {
+        for (const Stage& stage : kind.stages[role]) {
+            chunk.gate_ = stage.gate ? frame.gates + (*stage.gate * frame.stride) : nullptr;
+            life_->callbacks.guard([&] { stage.component->run(chunk); });
+        }
+    }
+    if (chunk.spent_ > 0) spent_ += chunk.spent_;
+}
+
+void BatchRunner::runPass(Kind& kind, RoleRange range) {
+    const bool firstPass = range.first == 0;
+    if (!firstPass && !kind.hasStages(range)) return;
+    const auto runRows = [&](Row first, Row size, Signals& own) {
+        Chunk::Frame frame = frameOf(kind, first, size);
+        if (!kind.objectRoles) {
+            frame.stride = Chunk::kMaxSize;
+            frame.slots = own.slots.reserve(kind.slotCount() * frame.stride);
+            frame.gates = own.gates.reserve(kind.gateCount * frame.stride);
+            std::fill_n(frame.slots, kind.slotCount() * frame.stride, 0.0F);
+            std::fill_n(frame.gates, kind.gateCount * frame.stride, 0);
+        }
+        runChunk(kind, range, frame);
+    };
+    constexpr std::size_t kGrain = 16 * Chunk::kMaxSize;
+    life_->simulation.workers().parallelFor(
+        kind.claimRows, kGrain, [&](std::size_t first, std::size_t last, int worker) {
+            if (firstPass) kind.clearClaims(first, last);
+            if (!kind.hasStages(range)) return;
+            for (; first < last; first += Chunk::kMaxSize) {
+                life_->forEachActingRun(kind, first, std::min(first + Chunk::kMaxSize, last),
+                                        [&](Row run, Row size) { runRows(run, size, signals_[worker]); });
+            }
+        });
+}
+
+void BatchRunner::runBeforeObjects() {
+    signals_.fit(life_->simulation.workers());
+    for (const auto& kind : life_->kinds) {
+        const std::size_t rows = kind->claimRows = kind->table->rows();
+        kind->reserveClaims(kind->claimRows);
+        if (!kind->objectRoles) continue;
+        kind->signalRows = kind->claimRows;
+        std::fill_n(kind->slots.reserve(kind->slotCount() * rows), kind->slotCount() * rows, 0.0F);
+        std::fill_n(kind->gates.reserve(kind->gateCount * rows), kind->gateCount * rows, 0);
+    }
+    refreshWhereabouts([](const Kind& kind) { return RoleRange{0, kind.afterObjects().first}; });
+    for (const auto& kind : life_->kinds) runPass(*kind, kind->beforeObjects());
+    bookSpending();
+}
+
+void BatchRunner::runRow(const Kind& kind, Row row, RoleRange range) { runChunk(kind, range, frameOf(kind, row, 1)); }
+
+void BatchRunner::runAfterObjects() {
+    signals_.fit(life_->simulation.workers());
+    refreshWhereabouts([](const Kind& kind) { return kind.afterObjects(); });
+    for (const auto& kind : life_->kinds) {
+        runPass(*kind, kind->afterObjects());
+        kind->signalRows = 0;
+    }
+    bookSpending();
+}
+
+void BatchRunner::bookSpending() { life_->simulation.ledger().bookReleased(spent_.exchange(0)); }
+
+}  // namespace april

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <atomic>
+
+#include "april/life/kind.h"
+
+namespace april {
+
+class Life;
+
+/// Runs the batch components of a tick, a chunk at a time so that a chunk's signals stay in the cache.
+class BatchRunner {
+public:
+    explicit BatchRunner(Life& life) : life_(&life) {}
+
+    /// Opens the components' stage, and runs on the workers what comes before each kind's objects.
+    void runBeforeObjects();
+    /// For what comes between objects. Several threads may call it for different rows.
+    void runRow(const Kind& kind, Row row, RoleRange range);
+    /// Runs the rest on the workers, and closes the stage.
+    void runAfterObjects();
+
+    /// Tells the ledger what components have spent.
+    void bookSpending();
+
+private:
+    struct Signals {
+        orrery::Buffer<float> slots;
+        orrery::Buffer<std::uint8_t> gates;
+    };
+
+    template <class RangeOf>
+    void refreshWhereabouts(const RangeOf& rangeOf);
+    void runPass(Kind& kind, RoleRange range);
+    void runChunk(const Kind& kind, RoleRange range, const Chunk::Frame& frame);
+    [[nodiscard]] Chunk::Frame frameOf(const Kind& kind, Row first, Row size) const;
+
+    Life* life_;
+    orrery::PerWorker<Signals> signals_;
+    std::vector<Whereabouts*> wanted_;
+    std::atomic<Energy> spent_ = 0;
+};
+
+}  // namespace april

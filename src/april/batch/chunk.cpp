@@ -1,0 +1,80 @@
+#include <april/batch/chunk.h>
+
+#include <algorithm>
+
+namespace april {
+
+namespace motion = orrery::motion;
+
+std::span<const std::uint8_t> Chunk::active() const {
+    static constexpr auto kAlways = [] {
+        std::array<std::uint8_t, kMaxSize> ones{};
+        ones.fill(1);
+        return ones;
+    }();
+    return {gate_ != nullptr ? gate_ : kAlways.data(), size()};
+}
+
+void Chunk::trigger(const Trigger& trigger, const std::uint8_t* holds) const {
+    for (const std::uint32_t gate : trigger.gates) {
+        orrery::forEachLane(size(), [holds, open = frame_.gates + (gate * frame_.stride)](std::size_t i) {
+            open[i] |= holds[i] != 0 ? 1 : 0;
+        });
+    }
+}
+
+void Chunk::findDirections() {
+    if (!std::exchange(directionsKnown_, true))
+        motion::directions(size(), heading().data(), east_.data(), north_.data());
+}
+
+Chunk::Array<orrery::Cell> Chunk::cells(const Probe& probe) {
+    Array<orrery::Cell> cells;
+    if (probe.offset.ahead == 0 && probe.offset.left == 0) {
+        motion::cellsAt(size(), bounds(), x().data(), y().data(), cells.data());
+    } else {
+        findDirections();
+        motion::cellsAt(size(), bounds(), x().data(), y().data(), east_.data(), north_.data(), probe.offset,
+                        cells.data());
+    }
+    return cells;
+}
+
+void Chunk::sense(const Presence& presence, const Array<orrery::Cell>& cells, std::span<float> found) const {
+    presence.occupancy->sense({cells.data(), size()}, {homes_.data(), presence.ownKind ? size() : 0}, found);
+}
+
+std::optional<orrery::Neighbour<float>> Chunk::nearest(const Neighbours& neighbours, std::size_t i) const {
+    constexpr orrery::Purpose kTies("nearest");
+    return neighbours.index->nearest(x()[i], y()[i], neighbours.radius, ids()[i], draws(kTies));
+}
+
+void Chunk::turn(const float* degrees) {
+    motion::turn(size(), own(frame_.columns->heading).data(), degrees);
+    directionsKnown_ = false;
+}
+
+void Chunk::go(const float* distances) {
+    findDirections();
+    Array<float> east;
+    Array<float> north;
+    orrery::forEachLane(size(), [distances, unitEast = east_.data(), unitNorth = north_.data(), east = east.data(),
+                                 north = north.data()](std::size_t i) {
+        east[i] = unitEast[i] * distances[i];
+        north[i] = unitNorth[i] * distances[i];
+    });
+    move(east.data(), north.data());
+}
+
+void Chunk::move(const float* east, const float* north) {
+    motion::displace(size(), bounds(), own(frame_.columns->x).data(), own(frame_.columns->y).data(), east, north);
+}
+
+Energy Chunk::spend(std::size_t i, Energy most) {
+    Energy& account = own(frame_.columns->energy)[i];
+    const Energy paid = std::min(account, most);
+    orrery::Ledger::transfer(account, spent_, paid);
+    return paid;
+}
+
+}  // namespace april

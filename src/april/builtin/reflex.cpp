@@ -1,0 +1,62 @@
+#include <algorithm>
+
+#include <april/builtin.h>
+
+namespace april::builtin {
+namespace {
+
+const std::uint64_t* valuesOf(const Chunk& chunk, Quantity quantity) {
+    switch (quantity) {
+        case Quantity::Energy: return chunk.energy().data();
+        case Quantity::Age: return chunk.age().data();
+        case Quantity::Generation: break;
+    }
+    return chunk.generation().data();
+}
+
+template <class Visit>
+void withRelation(Relation relation, const Visit& visit) {
+    switch (relation) {
+        case Relation::Below: return visit(std::less{});
+        case Relation::AtMost: return visit(std::less_equal{});
+        case Relation::Equal: return visit(std::equal_to{});
+        case Relation::NotEqual: return visit(std::not_equal_to{});
+        case Relation::AtLeast: return visit(std::greater_equal{});
+        case Relation::Above: return visit(std::greater{});
+    }
+}
+
+class ComparingReflex final : public BatchComponent {
+public:
+    ComparingReflex(std::vector<Comparison> when, std::string actuator)
+        : when_(std::move(when)), actuator_(std::move(actuator)) {}
+
+    void declare(Declaration& declaration) override { trigger_ = declaration.triggers(actuator_); }
+
+    void run(Chunk& chunk) const override {
+        Chunk::Array<std::uint8_t> holds;
+        holds.fill(1);
+        for (const Comparison& comparison : when_) {
+            withRelation(comparison.relation, [&](auto relation) {
+                orrery::forEachLane(chunk.size(), [relation, values = valuesOf(chunk, comparison.quantity),
+                                                   limit = comparison.value, holds = holds.data()](std::size_t i) {
+                    holds[i] &= relation(values[i], limit) ? 1 : 0;
+                });
+            });
+        }
+        chunk.trigger(trigger_, holds.data());
+    }
+
+private:
+    std::vector<Comparison> when_;
+    std::string actuator_;
+    Trigger trigger_;
+};
+
+}  // namespace
+
+ComponentSpec reflex(std::vector<Comparison> when, std::string actuator) {
+    return batchComponent<ComparingReflex>("reflex", std::move(when), std::move(actuator));
+}
+
+}  // namespace april::builtin

@@ -1,0 +1,183 @@
+#include "april/life/births.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include <april/logic/actor.h>
+
+#include "april/life/cradle.h"
+#include "april/life/heredity.h"
+#include "april/life/life.h"
+
+namespace april {
+namespace {
+
+constexpr std::size_t kBirthsGrain = 256;
+
+void drawFounderGenes(const Kind& kind, Row row, orrery::Random& random) {
+    for (const Stage* stage : kind.withGenes) {
+        drawFounderGenes(*stage, kind.genesOf(row).subspan(stage->genes.first, stage->genes.count), random);
+    }
+}
+
+void inheritGenes(const Kind& kind, Row child, Row parent, Row partner, orrery::Random& random) {
+    std::ranges::copy(kind.genesOf(parent), kind.genesOf(child).begin());
+    if (partner == parent) return;
+    for (const Stage* stage : kind.withGenes) {
+        const auto [first, count] = stage->genes;
+        crossOver<float>(kind.genesOf(child).subspan(first, count), kind.genesOf(partner).subspan(first, count),
+                         random);
+    }
+}
+
+}  // namespace
+
+std::uint64_t Births::found(Life& life, Kind& kind, std::uint64_t count) {
+    orrery::Simulation& simulation = life.simulation;
+    const Energy price = kind.dna.energy();
+    if (price > 0) count = std::min(count, simulation.ledger().free() / price);
+    std::vector<Id> ids(std::min<std::uint64_t>(count, orrery::Table::kMaxRows - kind.table->rows()));
+    std::iota(ids.begin(), ids.end(), simulation.nextId());
+    const Row firstRow = kind.table->addUnset(ids);
+    simulation.takeIds(ids.size());
+    simulation.ledger().bookDrawn(ids.size() * price);
+    const Cradle cradle(simulation, life.bounds, kind, kind.dna);
+    const orrery::Draws draws = simulation.draws(kGenesPurpose);
+    simulation.workers().parallelFor(ids.size(), kBirthsGrain, [&](std::size_t first, std::size_t last, int) {
+        for (std::size_t i = first; i < last; ++i) {
+            orrery::Random random = draws.of(ids[i]);
+            cradle.fill(firstRow + i, std::nullopt);
+            drawFounderGenes(kind, firstRow + i, random);
+        }
+    });
+    for (const Id id : ids) life.roster.noteBirth(kind, id);
+    return ids.size();
+}
+
+void Births::file(Kind& kind, std::uint32_t claim, Row parent, Row partner) {
+    const auto rowOfCells = static_cast<std::uint64_t>(kind.columns.y[parent]);
+    (filingPlain_ ? plain_ : withObjects_)
+        .push_back({(rowOfCells << 48) | kind.columns.id[parent], &kind, claim, parent, partner});
+    if (!filingPlain_) return;  // Only its factory knows the price.
+    const auto [first, second] = halves(kind.dna.energy());
+    kind.columns.energy[parent] -= first;
+    kind.columns.energy[partner] -= second;
+}
+
+void Births::collectDivisions(Kind& kind, const ClaimColumn& claim, std::uint32_t number) {
+    const Energy price = kind.dna.energy();
+    forEachSet(claim.as<std::uint8_t>(), kind.claimRows, [&](Row row) {
+        if (kind.table->alive(row) && (!filingPlain_ || kind.columns.energy[row] >= price))
+            file(kind, number, row, row);
+    });
+}
+
+void Births::collectMatings(Kind& kind, const ClaimColumn& claim, std::uint32_t number) {
+    const Energy price = filingPlain_ ? halves(kind.dna.energy())[0] : 0;
+    willing_.clear();
+    ids_.clear();
+    willingX_.clear();
+    willingY_.clear();
+    forEachSet(claim.as<std::uint8_t>(), kind.claimRows, [&](Row row) {
+        if (!kind.table->alive(row) || kind.columns.energy[row] < price) return;
+        willing_.push_back(row);
+        ids_.push_back(kind.columns.id[row]);
+        willingX_.push_back(kind.columns.x[row]);
+        willingY_.push_back(kind.columns.y[row]);
+    });
+    if (willing_.size() < 2) return;
+
+    const orrery::Workers& workers = life_->simulation.workers();
+    const orrery::Draws draws = life_->simulation.draws(orrery::Purpose("mate"));
+    if (!mates_) mates_.emplace(life_->bounds);
+    mates_->build(ids_, willingX_.data(), willingY_.data(), workers);
+    picks_.assign(willing_.size(), orrery::kNoRow);
+    workers.parallelFor(willing_.size(), 1024, [&](std::size_t first, std::size_t last, int) {
+        for (std::size_t i = first; i < last; ++i) {
+            std::uint64_t best = std::numeric_limits<std::uint64_t>::max();
+            mates_->forEachWithin(willingX_[i], willingY_[i], claim.reach, [&](const orrery::Neighbour<float>& other) {
+                const std::uint64_t rank = draws.rank(ids_[i], other.id);
+                if (other.row == i || rank > best) return;
+                best = rank;
+                picks_[i] = other.row;
+            });
+        }
+    });
+    for (Row i = 0; i < willing_.size(); ++i) {
+        const Row other = picks_[i];
+        // A lot decides on whose spot the child starts.
+        if (other != orrery::kNoRow && picks_[other] == i && draws.rank(ids_[i]) < draws.rank(ids_[other])) {
+            file(kind, number, willing_[i], willing_[other]);
+        }
+    }
+}
+
+void Births::deliverToColumns(std::span<const Birth> births) {
+    orrery::Simulation& simulation = life_->simulation;
+    const Id firstId = simulation.takeIds(births.size());
+    const orrery::Draws draws = simulation.draws(kGenesPurpose);
+    for (const auto& kind : life_->kinds) {
+        ids_.clear();
+        ofKind_.clear();
+        for (const Birth& birth : births) {
+            if (birth.kind != kind.get()) continue;
+            ids_.push_back(firstId + (&birth - births.data()));
+            ofKind_.push_back(&birth);
+        }
+        if (ids_.empty()) continue;
+        const Row firstRow = kind->table->addUnset(ids_);
+        const Cradle cradle(simulation, life_->bounds, *kind, kind->dna);
+        const Mutation mutation(kind->dna.heredity());
+        const bool inherit = kind->dna.heredity().inherit;
+        simulation.workers().parallelFor(ids_.size(), kBirthsGrain, [&](std::size_t first, std::size_t last, int) {
+            for (std::size_t i = first; i < last; ++i) {
+                if (i + 2 < last) {
+                    const std::span<const float> soon = kind->genesOf(ofKind_[i + 2]->parent);
+                    for (std::size_t gene = 0; gene < soon.size(); gene += 16) __builtin_prefetch(&soon[gene]);
+                }
+                const Birth& birth = *ofKind_[i];
+                const Row row = firstRow + i;
+                orrery::Random random = draws.of(ids_[i]);
+                cradle.fill(row, Birthplace::beside(*kind, birth.parent, birth.partner));
+                if (inherit) {
+                    inheritGenes(*kind, row, birth.parent, birth.partner, random);
+                } else {
+                    drawFounderGenes(*kind, row, random);
+                }
+                mutation.apply(kind->genesOf(row), random);
+            }
+        });
+    }
+    for (std::size_t i = 0; i < births.size(); ++i) life_->roster.noteBirth(*births[i].kind, firstId + i);
+}
+
+void Births::deliverToFactories(std::span<const Birth> births) {
+    for (const Birth& birth : births) {
+        // Rows hold still until the commit ends, but users' code in an earlier birth may have killed a parent.
+        Actor* parent = life_->roster.actor(birth.kind->columns.id[birth.parent]);
+        Actor* partner = life_->roster.actor(birth.kind->columns.id[birth.partner]);
+        if (parent == nullptr || partner == nullptr) continue;
+        life_->callbacks.guard([&] { const Ref<Actor> child = life_->nursery.offspring(*parent, *partner); });
+    }
+}
+
+void Births::settle() {
+    plain_.clear();
+    withObjects_.clear();
+    for (const auto& kind : life_->kinds) {
+        filingPlain_ = !kind->claims.empty() && kind->isPlain();
+        for (std::uint32_t number = 0; number < kind->claims.size(); ++number) {
+            const ClaimColumn& claim = kind->claims[number];
+            if (claim.sort == ClaimColumn::Sort::Birth) collectDivisions(*kind, claim, number);
+            if (claim.sort == ClaimColumn::Sort::Mate) collectMatings(*kind, claim, number);
+        }
+    }
+    for (std::vector<Birth>* births : {&plain_, &withObjects_}) {
+        std::ranges::sort(*births, {}, [](const Birth& birth) { return std::tie(birth.order, birth.claim); });
+    }
+    deliverToColumns(plain_);
+    deliverToFactories(withObjects_);
+}
+
+}  // namespace april

@@ -1,0 +1,136 @@
+#include "april/life/life.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace april {
+
+Life::Life(World& owner, const WorldSpec& spec) : world(owner), bounds(spec.bounds), simulation(spec.seed) {
+    if (!bounds.valid()) {
+        throw std::invalid_argument(
+            fmt::format("a world cannot be {} by {}: each side is 1 to {}, with at most {} cells", bounds.width,
+                        bounds.height, orrery::Bounds::kMaxSide, orrery::Bounds::kMaxCells));
+    }
+    simulation.ledger().setTotal(spec.energy);
+    simulation.add<orrery::Area>(bounds);
+    simulation.setTick([&owner] { owner.advance(); });
+}
+
+Kind* Life::findKind(ID kind) const {
+    const auto found = whereabouts_.find(kind);
+    return found == whereabouts_.end() ? nullptr : found->second.kind;
+}
+
+void Life::beginTick() {
+    firstNewborn_ = simulation.nextId();
+    events.beginTick();
+}
+
+void Life::payUpkeep() {
+    parts.settleWaiting();
+    victims.fit(simulation.workers());
+    std::atomic<Energy> paid = 0;
+    for (const auto& kind : kinds) {
+        const auto payRun = [&](Row first, Row size, int worker) {
+            Chunk::Array<std::uint8_t> dying;
+            const LifeColumns& columns = kind->columns;
+            const Energy sum = orrery::forEachLane(
+                size, [ages = &columns.age[first], spans = &columns.span[first], energies = &columns.energy[first],
+                       costs = &columns.cost[first], dying = dying.data()](std::size_t i) {
+                    const bool old = ++ages[i] > spans[i];
+                    const bool poor = energies[i] < costs[i];
+                    const Energy payment = old || poor ? 0 : costs[i];
+                    energies[i] -= payment;
+                    dying[i] = old || poor ? 1 : 0;
+                    return payment;
+                });
+            forEachSet(dying.data(), size,
+                       [&](std::size_t i) { victims[worker].push_back({kind.get(), Row(first + i)}); });
+            return sum;
+        };
+        simulation.workers().parallelFor(
+            kind->table->rows(), 8192, [&](std::size_t first, std::size_t last, int worker) {
+                Energy sum = 0;
+                for (; first < last; first += Chunk::kMaxSize) {
+                    forEachActingRun(*kind, first, std::min(first + Chunk::kMaxSize, last),
+                                     [&](Row run, Row size) { sum += payRun(run, size, worker); });
+                }
+                paid += sum;
+            });
+    }
+    simulation.ledger().bookReleased(paid);
+    buryVictims();
+    closeGaps();
+}
+
+void Life::bury(Kind& kind, Row row) {
+    for (Energy* account : {&kind.columns.energy[row], &kind.columns.partsEnergy[row]}) {
+        simulation.ledger().release(*account, *account);
+    }
+    roster.noteDeath(kind, row);
+    kind.table->remove(row);
+}
+
+void Life::buryVictims() {
+    if (roster.inUse()) {
+        // Users can see the order in which Actors are released, so it must not depend on workers or rows.
+        std::vector<Victim>& all = victims[0];
+        victims.forEach([&](std::vector<Victim>& some) {
+            if (&some == &all) return;
+            all.insert(all.end(), some.begin(), some.end());
+            some.clear();
+        });
+        std::ranges::sort(all, {}, [](const Victim& victim) { return victim.kind->columns.id[victim.row]; });
+    }
+    victims.forEach([&](std::vector<Victim>& some) {
+        for (const Victim& victim : some) bury(*victim.kind, victim.row);
+        some.clear();
+    });
+}
+
+void Life::closeGaps() {
+    for (const auto& kind : kinds) {
+        kind->claimRows = 0;
+        kind->table->commit(simulation.workers());
+    }
+}
+
+const orrery::CellBands& Life::bandsOf(Kind& kind) const {
+    if (!std::exchange(kind.bandsFresh, true)) kind.bands.build(bounds, *kind.table, simulation.workers());
+    return kind.bands;
+}
+
+void Life::commit() {
+    for (const auto& kind : kinds) {
+        kind->bandsFresh = false;
+        if (kind->claimRows == kind->table->rows()) continue;
+        kind->reserveClaims(kind->table->rows());
+        kind->clearClaims(kind->claimRows, kind->table->rows());
+    }
+    for (orrery::EnergyField* field : fields) grazing_.settle(*field);
+    hunting_.settle();
+    births_.settle();
+    closeGaps();
+    sortScatteredKinds();
+}
+
+void Life::sortScatteredKinds() {
+    // A smaller world stays in the cache in any order.
+    constexpr std::uint64_t kLeastCells = 1U << 19;
+    constexpr Row kLeastRows = 1U << 14;
+    constexpr orrery::Tick kLongestWait = 100;
+    if (bounds.cells() < kLeastCells) return;
+    for (const auto& kind : kinds) {
+        orrery::Table& table = *kind->table;
+        // Each newborn ends up in a row far from its neighbours', and the others drift apart.
+        const bool scattered = table.added() - kind->addedWhenSorted > table.rows() / 3 ||
+                               simulation.time() - kind->sortedAt > kLongestWait;
+        if (table.rows() < kLeastRows || !scattered) continue;
+        orrery::sortByPlace(bounds, table, simulation.workers());
+        kind->sortedAt = simulation.time();
+        kind->addedWhenSorted = table.added();
+    }
+}
+
+}  // namespace april
