@@ -10,6 +10,7 @@ add_subdirectory(src/engine)
 add_subdirectory(src/space)
 add_subdirectory(src/april)
 add_subdirectory(src/run)
+add_subdirectory(src/scenario)
 add_subdirectory(src/cli)
 
 include(cmake/package.cmake)

@@ -11,8 +11,11 @@ bool initAprilLibrary();
 /// Stops and releases the worlds that are still listed, then the world factories, then the plugins.
 void endAprilLibrary();
 
+class AprilPluginInterf;
+
 namespace april {
 
+class Catalogue;
 class Factory;
 class World;
 class WorldFactory;
@@ -49,6 +52,19 @@ public:
     /// Null for an unknown name. The caller owns one reference.
     [[nodiscard]] static Factory* factoryForString(World* world, const std::string& name);
     [[nodiscard]] static WorldFactory* findWorldFactory(const std::string& name);
+
+    /// Runs the code of a shared library; one that is loaded already is only returned. Null, with the reason in
+    /// `error`, for a file that is missing, no plugin, built for another version, or that refuses.
+    static AprilPluginInterf* loadPlugIn(const std::string& path, std::string* error = nullptr);
+    /// Its types leave the catalogue. Worlds that use them run on.
+    static bool unloadPlugIn(AprilPluginInterf* plugin);
+    static bool unloadPlugIn(const std::string& path);
+    [[nodiscard]] static AprilPluginInterf* findPlugIn(const std::string& absolutePath);
+    /// A relative path starts at the working folder.
+    [[nodiscard]] static AprilPluginInterf* findPlugInRel(const std::string& path);
+    [[nodiscard]] static int pluginsCount();
+    /// The built-in types of component, and those of the loaded plugins.
+    [[nodiscard]] static Catalogue catalogue();
 
 private:
     friend class World;

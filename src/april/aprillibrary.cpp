@@ -13,6 +13,8 @@
 #include <april/logic/sensorfactory.h>
 #include <april/logic/worldfactory.h>
 
+#include "april/plugins/plugin_list.h"
+
 namespace april {
 namespace {
 
@@ -191,4 +193,5 @@ void endAprilLibrary() {
         return std::exchange(lists.worldFactories, {});
     });
     for (const auto& [name, factory] : worldFactories) factory->decRef();
+    PluginList::instance().unloadAll();
 }

@@ -1,1 +1,2 @@
 add_subdirectory(app)
+add_subdirectory(orrery)

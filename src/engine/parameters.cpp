@@ -13,6 +13,10 @@ namespace {
 /// `given` as the type that `model` has, if nothing is lost on the way: 3 for 3.0, 1e6 for 1000000, 8 for [8].
 std::optional<ParameterValue> convertedLike(const ParameterValue& model, const ParameterValue& given) {
     if (given.index() == model.index()) return given;
+    if (std::holds_alternative<std::vector<std::string>>(model)) {
+        if (const auto* text = std::get_if<std::string>(&given)) return std::vector{*text};
+        if (given == ParameterValue(std::vector<double>{})) return std::vector<std::string>{};
+    }
     const auto* whole = std::get_if<std::int64_t>(&given);
     const auto* real = std::get_if<double>(&given);
     if (!whole && !real) return std::nullopt;
@@ -43,7 +47,8 @@ void checkRange(std::string_view name, const ParameterValue& value, ParameterRan
 
 const ParameterValue& Parameters::resolve(std::string_view name, ParameterValue byDefault, bool required,
                                           ParameterRange range, std::string_view description) {
-    constexpr std::array kTypeNames{"true or false", "a whole number", "a number", "text", "a list of numbers"};
+    constexpr std::array kTypeNames{"true or false", "a whole number",    "a number",
+                                    "text",          "a list of numbers", "a list of text"};
     if (std::ranges::find(declared_, name, &Parameter::name) != declared_.end()) {
         throw std::logic_error(fmt::format("the parameter '{}' is declared twice", name));
     }
@@ -108,6 +113,8 @@ std::string toString(const ParameterValue& value) {
                 return fmt::format("{:?}", held);
             } else if constexpr (std::same_as<T, std::vector<double>>) {
                 return fmt::format("[{}]", fmt::join(held, ", "));
+            } else if constexpr (std::same_as<T, std::vector<std::string>>) {
+                return fmt::format("[{:?}]", fmt::join(held, ", "));
             } else {
                 return fmt::to_string(held);
             }

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "engine/machine.h"
+
 // ThreadSanitizer cannot see TBB's synchronisation, so under it plain threads take the same ranges.
 #if defined(__SANITIZE_THREAD__)
 #include <future>
@@ -36,15 +38,8 @@ int cgroupCores(const std::string& folder) {
 
 /// The tightest quota from this process's group up to the root.
 int cgroupLimit() {
-    std::string group;
-    std::ifstream membership("/proc/self/cgroup");
-    for (std::string line; std::getline(membership, line);) {
-        if (line.starts_with("0::/")) group = line.substr(3);
-    }
-    int cores = cgroupCores("/sys/fs/cgroup");
-    for (; group.size() > 1; group.resize(group.rfind('/'))) {
-        cores = std::min(cores, cgroupCores("/sys/fs/cgroup" + group));
-    }
+    int cores = Workers::kMaxThreads;
+    for (const std::string& folder : cgroupFolders()) cores = std::min(cores, cgroupCores(folder));
     return cores;
 }
 

@@ -16,7 +16,8 @@
 
 namespace orrery {
 
-using ParameterValue = std::variant<bool, std::int64_t, double, std::string, std::vector<double>>;
+using ParameterValue =
+    std::variant<bool, std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>;
 
 /// Both ends are allowed. A parameter is always finite.
 struct ParameterRange {
@@ -49,8 +50,8 @@ private:
 ///
 ///     const int sheep = parameters.declare("sheep", 60, {0, 1e9}, "Sheep at the start");
 ///
-/// `--set`, `check` and run.json follow from the declarations. A type is bool, a number, std::string or
-/// std::vector<double>. Every call that gives a value throws ParameterError if the given one does not fit.
+/// `--set`, `check` and run.json follow from the declarations. A type is bool, a number, std::string, or a
+/// std::vector of double or std::string. A call that gives a value throws ParameterError if the given one does not fit.
 class Parameters {
 public:
     using Given = std::pair<std::string, ParameterValue>;

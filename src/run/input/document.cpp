@@ -40,6 +40,9 @@ std::optional<ParameterValue> toParameter(const Json& value) {
     if (value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number))) {
         return value.get<std::vector<double>>();
     }
+    if (value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string))) {
+        return value.get<std::vector<std::string>>();
+    }
     return std::nullopt;
 }
 
@@ -136,6 +139,11 @@ void Document::set(const KeyPath& key, Json value, const std::string& origin) {
     for (const std::string& step : key) {
         const Json* parent = find(path);
         if (!parent) {
+            const std::vector<std::string> siblings = keys({path.begin(), path.end() - 1});
+            if (nearestWord(path.back(), siblings)) {
+                throw InputError(
+                    fmt::format("{}: {}: unknown key; {}", origin, dotted(path), suggest(path.back(), siblings)));
+            }
             origins_[path] = origin;
         } else if (!parent->is_structured()) {
             throw InputError(
@@ -172,12 +180,6 @@ std::vector<KeyPath> Document::items(const KeyPath& list) const {
     if (!node->is_array()) refuse(list, "must be a list, not " + shown(*node));
     while (items.size() < node->size()) items.push_back(list / std::to_string(items.size()));
     return items;
-}
-
-std::string Document::text(const KeyPath& path) const {
-    const Json& node = *find(path);
-    if (!node.is_string()) refuse(path, "must be text, not " + shown(node));
-    return node.get<std::string>();
 }
 
 void Document::read(const KeyPath& table, const std::vector<std::string>& nested,

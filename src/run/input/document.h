@@ -45,7 +45,6 @@ public:
     /// Of a table, in the order of the file.
     [[nodiscard]] std::vector<std::string> keys(const KeyPath& table) const;
     [[nodiscard]] std::vector<KeyPath> items(const KeyPath& list) const;
-    [[nodiscard]] std::string text(const KeyPath& path) const;
 
     /// Lets `declare` take a table's values as parameters, and refuses any other key but those in `nested`.
     void read(const KeyPath& table, const std::vector<std::string>& nested,

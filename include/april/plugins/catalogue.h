@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <april/batch/kind_spec.h>
+#include <orrery/engine/parameters.h>
+
+namespace april {
+
+/// What a component may refer to. Each call declares a parameter that must be one of these names, and returns it.
+struct Names {
+    std::vector<std::string> fields = {};
+    std::vector<std::string> kinds = {};
+    std::vector<std::string> actuators = {};  ///< Of the component's own kind; empty while actuators are made.
+
+    std::string field(orrery::Parameters& parameters, std::string_view key, std::string_view description) const;
+    std::string kind(orrery::Parameters& parameters, std::string_view key, std::string_view description) const;
+    std::string actuator(orrery::Parameters& parameters, std::string_view key, std::string_view description) const;
+};
+
+/// Makes a component from its entry in a scenario. The keys `type`, `name` and `cost` are read for it.
+using ComponentMaker = std::function<ComponentSpec(orrery::Parameters&, const Names&)>;
+
+/// The types of component that a scenario can name.
+class Catalogue {
+public:
+    /// Holds the built-in types.
+    Catalogue();
+
+    /// Throws std::invalid_argument if the role has a type of that name.
+    void add(Role role, const std::string& type, ComponentMaker maker);
+
+    /// Null for an unknown type.
+    [[nodiscard]] const ComponentMaker* find(Role role, const std::string& type) const;
+    [[nodiscard]] std::vector<std::string> types(Role role) const;
+
+private:
+    std::map<std::pair<Role, std::string>, ComponentMaker> makers_;
+};
+
+}  // namespace april

@@ -1,0 +1,14 @@
+# `orrery new` writes this scenario, so the program carries it.
+set(starter_file ${PROJECT_SOURCE_DIR}/scenarios/starter.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${starter_file})
+file(READ ${starter_file} starter)
+file(CONFIGURE OUTPUT starter.inc CONTENT "R\"toml(@starter@)toml\"\n" @ONLY)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+add_executable(orrery main.cpp)
+target_include_directories(orrery PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(orrery PRIVATE orrery::app orrery::scenario)
+set_target_properties(orrery PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+    INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS orrery EXPORT orrery)

@@ -1,0 +1,35 @@
+#include <april/aprillibrary.h>
+#include <orrery/scenario/scenario.h>
+
+#include "cli/app/program.h"
+
+namespace {
+
+constexpr const char* kStarter =
+#include <starter.inc>
+    ;
+
+orrery::LoadedModel load(const orrery::ModelRequest& request) {
+    return orrery::loadScenario(request, april::AprilLibrary::catalogue());
+}
+
+void loadPlugin(const std::filesystem::path& file) {
+    if (std::string error; !april::AprilLibrary::loadPlugIn(file, &error)) {
+        throw orrery::InputError("--plugin " + file.string() + ": " + error);
+    }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    initAprilLibrary();
+    const int status = orrery::runProgram(argc, argv,
+                                          {.name = "orrery",
+                                           .description = "Orrery evolves living worlds.",
+                                           .load = load,
+                                           .needsScenario = true,
+                                           .loadPlugin = loadPlugin,
+                                           .starterScenario = kStarter});
+    endAprilLibrary();
+    return status;
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace orrery {
+
+/// The folders of this process's control group and of those above it. The limits in all of them hold.
+[[nodiscard]] std::vector<std::string> cgroupFolders();
+
+/// The bytes that this process can still take: the least of what the machine, its control groups and ulimit leave.
+[[nodiscard]] std::uint64_t availableMemory();
+
+}  // namespace orrery

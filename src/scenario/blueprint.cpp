@@ -1,0 +1,190 @@
+#include "scenario/blueprint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <orrery/engine/spelling.h>
+
+namespace orrery {
+namespace {
+
+/// Of a world, an actor or a cell: far below where a sum of them could overflow.
+constexpr double kMaxEnergy = 1e18;
+constexpr double kMaxCost = 1e15;
+constexpr double kMaxAge = 1e15;
+constexpr std::size_t kMaxNameBytes = 64;
+
+class BlueprintReader {
+public:
+    BlueprintReader(Document& document, const april::Catalogue& catalogue)
+        : document_(document), catalogue_(catalogue) {}
+
+    Blueprint read(LoadedModel& model) {
+        document_.read({}, {"world", "fields", "kinds"}, [](Parameters&) {});
+        readWorld(model);
+        names_.fields = readNames("fields");
+        names_.kinds = readNames("kinds");
+        for (const std::string& name : names_.fields) blueprint_.fields.push_back(readField({"fields", name}));
+        for (const std::string& name : names_.kinds) blueprint_.kinds.push_back(readKind({"kinds", name}));
+        return std::move(blueprint_);
+    }
+
+private:
+    [[nodiscard]] double cells() const { return static_cast<double>(blueprint_.world.bounds.cells()); }
+
+    void checkName(const KeyPath& key, const std::string& name) const {
+        const auto control = [](unsigned char letter) { return letter < ' ' || letter == 0x7f; };
+        if (name.empty() || name.size() > kMaxNameBytes || std::ranges::any_of(name, control)) {
+            document_.refuse(key, fmt::format("a name has 1 to {} bytes, and no control characters", kMaxNameBytes));
+        }
+    }
+
+    [[nodiscard]] std::vector<std::string> readNames(const std::string& table) const {
+        std::vector<std::string> names = document_.keys({table});
+        for (const std::string& name : names) {
+            checkName({table, name}, name);
+            if (std::ranges::count(names_.fields, name) != 0) document_.refuse({table, name}, "a field has this name");
+        }
+        return names;
+    }
+
+    /// Reads a table that needs just one of two keys, which say one thing in two ways. `--set` overrules the file.
+    void readWithEither(const KeyPath& table, const std::string& first, const std::string& second,
+                        std::vector<std::string> nested, const std::function<void(Parameters&)>& declare) {
+        const bool neither = !document_.has(table / first) && !document_.has(table / second);
+        if (neither) nested.insert(nested.end(), {first, second});  // So that a slip for one is reported as that.
+        if (document_.has(table / first) && document_.has(table / second)) {
+            const bool secondWasSet = document_.wasSet(table / second);
+            if (secondWasSet == document_.wasSet(table / first)) {
+                document_.refuse(table / second, fmt::format("give either this or '{}', not both", first));
+            }
+            document_.erase(table / (secondWasSet ? first : second));
+        }
+        document_.read(table, nested, declare);
+        if (neither) document_.refuse(table, fmt::format("needs '{}' or '{}'", first, second));
+    }
+
+    static Bounds readBounds(Parameters& world) {
+        const auto size = world.require<std::vector<double>>("size", {1, Bounds::kMaxSide}, "[width, height] in cells");
+        if (size.size() != 2 || std::trunc(size[0]) != size[0] || std::trunc(size[1]) != size[1]) {
+            throw ParameterError("size", "must be [width, height], in whole cells");
+        }
+        const Bounds bounds{static_cast<std::uint32_t>(size[0]), static_cast<std::uint32_t>(size[1]),
+                            static_cast<Edges>(world.choose("edges", {"wrap", "wall"}, "a torus, or walls"))};
+        if (!bounds.valid()) {
+            throw ParameterError("size", fmt::format("is too big: a world has at most {} cells", Bounds::kMaxCells));
+        }
+        return bounds;
+    }
+
+    void readWorld(LoadedModel& model) {
+        april::WorldSpec& spec = blueprint_.world;
+        readWithEither({"world"}, "energy_per_cell", "energy", {}, [&](Parameters& world) {
+            spec.seed = Document::declareRun(world, model);
+            spec.bounds = readBounds(world);
+            if (world.has("energy")) {
+                spec.energy = world.require<Energy>("energy", {0, kMaxEnergy}, "the whole budget");
+            } else if (world.has("energy_per_cell")) {
+                const ParameterRange range{0, std::floor(kMaxEnergy / cells())};
+                spec.energy =
+                    spec.bounds.cells() * world.require<Energy>("energy_per_cell", range, "the budget a cell");
+            }
+        });
+        spec.name = model.name;
+        checkName({"world", "name"}, spec.name);
+    }
+
+    Blueprint::Field readField(const KeyPath& key) {
+        constexpr ParameterRange kAmount{0, EnergyField::kMaxCap};
+        EnergyFieldSpec spec;
+        document_.read(key, {"patches"}, [&](Parameters& field) {
+            spec.start = field.declare<Energy>("start", 0, kAmount, "energy in a cell at tick 0");
+            spec.growth = field.declare<Energy>("growth", 0, kAmount, "a cell and a tick, from the free energy");
+            spec.cap = field.require<Energy>("cap", kAmount, "the most that a cell holds");
+            if (spec.start > spec.cap)
+                throw ParameterError("start", fmt::format("must be at most the cap, {}", spec.cap));
+        });
+        if (!document_.has(key / "patches")) return {key, spec};
+        document_.read(key / "patches", {}, [&](Parameters& patches) {
+            spec.patches = {
+                patches.declare("cover", Patches().cover, {1e-6, 1}, "the fertile share of the cells"),
+                patches.declare("size", Patches().size, {1, Bounds::kMaxSide}, "about how wide a patch is")};
+        });
+        return {key, spec};
+    }
+
+    Blueprint::Kind readKind(const KeyPath& key) {
+        Blueprint::Kind kind{key, {.name = key.back()}, key / "density"};
+        april::KindSpec& spec = kind.spec;
+        const std::vector<std::string> nested{"mutation", "sensors", "reflexes", "brain", "actuators"};
+        readWithEither(key, "density", "count", nested, [&](Parameters& values) {
+            if (values.has("count")) {
+                kind.foundersKey = key / "count";
+                kind.founders = values.require<std::uint64_t>("count", "founders");
+            } else if (values.has("density")) {
+                // 0.29 × 100 falls a hair short of 29.
+                constexpr double kRounding = 1 + 1e-15;
+                const auto density = values.require<double>("density", {0, 1e9}, "founders a cell");
+                kind.founders = static_cast<std::uint64_t>(density * cells() * kRounding);
+            }
+            spec.energy = values.require<Energy>("energy", {1, kMaxEnergy}, "needed at birth");
+            spec.cost = values.require<Energy>("cost", {0, kMaxCost}, "paid each tick");
+            spec.age = values.require<std::uint64_t>("age", {1, kMaxAge}, "the average life span");
+            spec.heredity.inherit = values.declare("heredity", true, "whether a child gets its parents' genes");
+        });
+        document_.read(key / "mutation", {}, [&](Parameters& mutation) {
+            spec.heredity.rate = mutation.declare("rate", 0.0, {0, 1}, "the chance that a gene mutates");
+            spec.heredity.sigma = mutation.declare("sigma", 0.2, {0, 1e6}, "the deviation of a mutation");
+        });
+        readComponents(key, spec);
+        return kind;
+    }
+
+    void readComponents(const KeyPath& key, april::KindSpec& kind) {
+        using enum april::Role;
+        const auto readAll = [&](april::Role role, const std::string& list, std::vector<april::ComponentSpec>& specs) {
+            for (const KeyPath& item : document_.items(key / list)) specs.push_back(readComponent(role, item));
+        };
+        names_.actuators.clear();
+        readAll(Actuator, "actuators", kind.actuators);
+        for (const april::ComponentSpec& actuator : kind.actuators) names_.actuators.push_back(actuator.name);
+        readAll(Sensor, "sensors", kind.sensors);
+        readAll(Reflex, "reflexes", kind.reflexes);
+        if (document_.has(key / "brain")) kind.brains.push_back(readComponent(Brain, key / "brain"));
+    }
+
+    april::ComponentSpec readComponent(april::Role role, const KeyPath& key) {
+        constexpr std::array kRoleNames{"sensor", "reflex", "brain", "actuator"};
+        april::ComponentSpec spec;
+        document_.read(key, {}, [&](Parameters& values) {
+            const std::string type = role == april::Role::Reflex ? values.declare("type", "rule", "what it is")
+                                                                 : values.require<std::string>("type", "what it is");
+            const april::ComponentMaker* make = catalogue_.find(role, type);
+            if (!make) {
+                throw ParameterError("type", fmt::format("unknown {} '{}' (a plugin's needs --plugin); {}",
+                                                         kRoleNames.at(static_cast<std::size_t>(role)), type,
+                                                         suggest(type, catalogue_.types(role))));
+            }
+            spec = (*make)(values, names_);
+            spec.name = values.declare("name", type, "what a reflex and --set call it");
+            spec.cost = values.declare("cost", spec.cost, {0, kMaxCost}, "added to the kind's cost");
+        });
+        return spec;
+    }
+
+    Document& document_;
+    const april::Catalogue& catalogue_;
+    april::Names names_;
+    Blueprint blueprint_;
+};
+
+}  // namespace
+
+Blueprint readBlueprint(Document& document, const april::Catalogue& catalogue, LoadedModel& model) {
+    return BlueprintReader(document, catalogue).read(model);
+}
+
+}  // namespace orrery

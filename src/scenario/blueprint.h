@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <april/logic/world.h>
+#include <april/plugins/catalogue.h>
+
+#include "run/input/document.h"
+
+namespace orrery {
+
+/// A scenario in the words of April's API, in the order of its file. Each `key` is for refusals.
+struct Blueprint {
+    struct Field {
+        KeyPath key;
+        EnergyFieldSpec spec;
+    };
+
+    struct Kind {
+        KeyPath key;
+        april::KindSpec spec;
+        KeyPath foundersKey;
+        std::uint64_t founders = 0;
+    };
+
+    april::WorldSpec world;
+    std::vector<Field> fields;
+    std::vector<Kind> kinds;
+};
+
+/// Checks every key, and gives `model` its name and length. Throws InputError.
+[[nodiscard]] Blueprint readBlueprint(Document& document, const april::Catalogue& catalogue, LoadedModel& model);
+
+}  // namespace orrery

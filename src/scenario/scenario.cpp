@@ -1,0 +1,129 @@
+#include <orrery/scenario/scenario.h>
+
+#include <fmt/core.h>
+
+#include <new>
+
+#include "engine/machine.h"
+#include "run/wording.h"
+#include "scenario/blueprint.h"
+
+namespace orrery {
+namespace {
+
+/// Turns what the World refuses into a refusal of `key`.
+template <class Step>
+void blaming(const Document& document, const KeyPath& key, const Step& step) {
+    try {
+        step();
+    } catch (const std::invalid_argument& refusal) {
+        document.refuse(key, refusal.what());
+    } catch (const std::bad_alloc&) {
+        document.refuse(key, "is too big for the memory that is available");
+    }
+}
+
+void checkBudget(const Document& document, const Blueprint& blueprint) {
+    Energy free = blueprint.world.energy;
+    const auto pay = [&](const KeyPath& key, std::uint64_t count, std::string_view things, Energy each) {
+        if (Wide{count} * each > free) {
+            document.refuse(key, fmt::format("the world cannot pay for {} {} of {} energy each; it has {} left",
+                                             grouped(count), things, grouped(each), grouped(free)));
+        }
+        free -= count * each;
+    };
+    for (const auto& field : blueprint.fields)
+        pay(field.key / "start", blueprint.world.bounds.cells(), "cells", field.spec.start);
+    for (const auto& kind : blueprint.kinds) pay(kind.foundersKey, kind.founders, "founders", kind.spec.energy);
+}
+
+/// A world with its fields and kinds, and the kinds' IDs.
+struct EmptyWorld {
+    april::Ref<april::World> world;
+    std::vector<april::ID> kinds;
+};
+
+EmptyWorld buildEmpty(const Document& document, const Blueprint& blueprint, int threads) {
+    EmptyWorld built{april::make<april::World>(blueprint.world), {}};
+    built.world->simulation().setThreads(threads);
+    for (const auto& field : blueprint.fields) {
+        blaming(document, field.key, [&] { built.world->addField(field.key.back(), field.spec); });
+    }
+    for (const auto& kind : blueprint.kinds) {
+        blaming(document, kind.key, [&] { built.kinds.push_back(april::addKind(*built.world, kind.spec)); });
+    }
+    return built;
+}
+
+double bytesACell(const EnergyFieldSpec& field) {
+    const double cap = static_cast<double>(field.cap) / (field.patches ? field.patches->cover : 1);
+    const double amount = 1 + (cap > 0xff ? 1 : 0) + (cap > 0xffff ? 2 : 0);
+    return field.patches ? 3 * amount : amount;
+}
+
+/// The size of a row is known only to the components, so a world of one cell is built to ask them.
+void checkMemory(const Document& document, const Blueprint& blueprint) {
+    // Claims, sorting and the spatial index, and the births of the first ticks.
+    constexpr double kWorkingBytesAnActor = 64;
+    constexpr double kRoomToGrow = 1.25;
+
+    Blueprint miniature = blueprint;
+    miniature.world.bounds = {};
+    const EmptyWorld probe = buildEmpty(document, miniature, 1);
+
+    const auto cells = static_cast<double>(blueprint.world.bounds.cells());
+    double needed = cells * static_cast<double>(blueprint.kinds.size());
+    for (const auto& field : blueprint.fields) needed += cells * bytesACell(field.spec);
+    KeyPath culprit{"world", "size"};
+    double largestShare = needed;
+    for (const auto& kind : blueprint.kinds) {
+        if (kind.founders > Table::kMaxRows) {
+            document.refuse(kind.foundersKey, fmt::format("gives {} founders; a kind has at most {}",
+                                                          grouped(kind.founders), grouped(Table::kMaxRows)));
+        }
+        double rowBytes = kWorkingBytesAnActor;
+        for (const auto& column : probe.world->simulation().find<Table>(kind.spec.name)->columns()) {
+            rowBytes += static_cast<double>(column->rowBytes());
+        }
+        const double share = rowBytes * static_cast<double>(kind.founders) * kRoomToGrow;
+        needed += share;
+        // At less than an actor a cell, it is the world that is large.
+        if (share > largestShare && static_cast<double>(kind.founders) > cells) culprit = kind.foundersKey;
+        largestShare = std::max(largestShare, share);
+    }
+    if (const auto available = static_cast<double>(availableMemory()); needed > available) {
+        document.refuse(culprit,
+                        fmt::format("the world is too big for memory: it needs about {}B, and {}B is available",
+                                    compact(needed), compact(available)));
+    }
+}
+
+}  // namespace
+
+LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& catalogue) {
+    if (request.file.empty()) throw InputError("an empty path names no file");
+    Document document(request);
+    LoadedModel model;
+    model.name = "world";
+    const Blueprint blueprint = readBlueprint(document, catalogue, model);
+    document.describe(model);
+    checkBudget(document, blueprint);
+    checkMemory(document, blueprint);
+
+    const auto [world, kinds] = buildEmpty(document, blueprint, request.threads);
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+        const Blueprint::Kind& kind = blueprint.kinds[i];
+        std::uint64_t born = 0;
+        blaming(document, kind.key, [&] { born = world->populate(kinds[i], kind.founders); });
+        if (born < kind.founders) {
+            document.refuse(kind.foundersKey,
+                            fmt::format("the world could pay for only {} of {} founders with their components",
+                                        grouped(born), grouped(kind.founders)));
+        }
+    }
+    world->start();
+    model.simulation = {std::make_shared<april::Ref<april::World>>(world), &world->simulation()};
+    return model;
+}
+
+}  // namespace orrery
