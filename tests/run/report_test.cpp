@@ -63,6 +63,8 @@ TEST(Picture, IsBoundedForAHugeOrThinWorld) {
     const Picture picture = drawWorld(simulation).value();
     EXPECT_LE(picture.width, Picture::kMaxSide);
     EXPECT_GT(picture.height, 0);
+    EXPECT_TRUE(picture.shrunk);
+    EXPECT_EQ(colourAt(drawWorld(simulation, 10).value(), 0.05, 0.5), kindColour(0));
     EXPECT_EQ(picture.png().substr(1, 3), "PNG");
 }
 

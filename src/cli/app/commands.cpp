@@ -82,8 +82,8 @@ int runCommand(const Program& program, Arguments arguments) {
     const Interruption interruption;
     std::optional<ProgressBar> bar;
     if (!arguments.quiet) bar.emplace(model);
-    arguments.run.keepGoing = [&](Tick done) {
-        if (bar) bar->show(done);
+    arguments.run.keepGoing = [&](Tick) {
+        if (bar) bar->update();
         return !Interruption::asked();
     };
     const RunResult result = run(model, arguments.run);

@@ -30,29 +30,33 @@ std::string barOf(double share, int width) {
 ProgressBar::ProgressBar(const LoadedModel& model) : model_(model), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 ProgressBar::~ProgressBar() {
-    if (terminal_) std::fputs(kWipeLine, stderr);
+    if (due_ > start_) draw(Clock::now() - start_, true);
 }
 
-void ProgressBar::show(Tick done) {
+void ProgressBar::update() {
     using namespace std::chrono_literals;
     const Clock::time_point now = Clock::now();
     if (now < due_) return;
-    const Clock::duration elapsed = now - start_;
-    due_ = now + (terminal_ ? 100ms : std::clamp<Clock::duration>(elapsed / 4, 2s, 10min));
+    due_ = now + (terminal_ ? 100ms : std::clamp<Clock::duration>((now - start_) / 4, 2s, 10min));
+    draw(now - start_, false);
+}
 
+void ProgressBar::draw(Clock::duration elapsed, bool last) const {
+    const Tick done = model_.simulation->time();
     const double share = static_cast<double>(done) / static_cast<double>(model_.plan.ticks);
     std::uint64_t living = 0;
     for (const Table* table : model_.simulation->all<Table>()) living += table->count();
     std::string text = fmt::format("{:3}%  tick {} of {}, {} alive", static_cast<int>(share * 100), grouped(done),
                                    grouped(model_.plan.ticks), grouped(living));
-    if (done > 0)
+    if (done > 0 && !last) {
         text += ", " + timeSpan(std::chrono::duration<double>(elapsed).count() * (1 - share) / share) + " left";
+    }
 
     // A line that wrapped could not be wiped.
     const int columns = terminalColumns() - 1;
     const int barWidth = std::clamp(columns - 60, 0, 30);
-    text = terminal_ ? fmt::format("{}{} {:.{}}", kWipeLine, barOf(share, barWidth), text,
-                                   std::max(columns - barWidth - 1, 0))
+    text = terminal_ ? fmt::format("{}{} {:.{}}{}", kWipeLine, barOf(share, barWidth), text,
+                                   std::max(columns - barWidth - 1, 0), last ? "\n" : "")
                      : fmt::format("{} {}\n", barOf(share, 20), text);
     std::fputs(text.c_str(), stderr);
 }

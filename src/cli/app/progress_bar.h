@@ -12,14 +12,16 @@ public:
     explicit ProgressBar(const LoadedModel& model);
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
-    /// Wipes the bar.
+    /// Draws it a last time, and ends the line.
     ~ProgressBar();
 
     /// Cheap enough for every tick.
-    void show(Tick done);
+    void update();
 
 private:
     using Clock = std::chrono::steady_clock;
+
+    void draw(Clock::duration elapsed, bool last) const;
 
     const LoadedModel& model_;
     bool terminal_;

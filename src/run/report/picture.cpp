@@ -45,14 +45,14 @@ public:
         picture_.width = static_cast<std::uint32_t>(std::max(bounds.width * scale, kThinnest));
         picture_.height = static_cast<std::uint32_t>(std::max(bounds.height * scale, kThinnest));
         radius_ = std::min(scale * 0.5, 9.0);
+        picture_.shrunk = radius_ < 1;
         picture_.pixels.resize(std::size_t{3} * picture_.width * picture_.height);
         for (std::size_t pixel = 0; pixel < picture_.pixels.size() / 3; ++pixel) blend(pixel, kGround, 1);
     }
 
     /// A pixel shows the mean of the cells under it.
-    void tint(const Field& field, Colour colour) {
+    void tint(const Field& field, Bounds cells, Colour colour) {
         picture_.legend.push_back({field.name(), colour});
-        const Bounds& cells = field.bounds();
         const double ceiling = field.ceiling();
         std::vector<double> line(cells.width);
         std::vector<double> sums(cells.width);
@@ -60,7 +60,7 @@ public:
             const auto [south, north] = cellsUnder(y, picture_.height, cells.height);
             std::ranges::fill(sums, 0);
             for (std::uint32_t row = south; row < north; ++row) {
-                field.read(row * cells.width, line);
+                field.read(row * field.bounds().width, line);
                 std::ranges::transform(sums, line, sums.begin(), std::plus());
             }
             for (std::uint32_t x = 0; x < picture_.width; ++x) {
@@ -125,7 +125,7 @@ private:
     }
 
     void dot(double x, double y, Colour colour) {
-        if (radius_ < 1) {
+        if (picture_.shrunk) {
             // Smaller than a pixel: each adds its share, so that the tint shows density.
             const double share = std::clamp(8 * radius_ * radius_, 0.01, 1.0);
             blend(pixelAt(static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y)), colour, share);
@@ -171,15 +171,18 @@ std::string Picture::png() const {
     return bytes;
 }
 
-std::optional<Picture> drawWorld(const Simulation& simulation) {
+std::optional<Picture> drawWorld(const Simulation& simulation, std::uint32_t side) {
     const std::vector<Area*> areas = simulation.all<Area>();
     const std::vector<Field*> fields = simulation.all<Field>();
     const std::vector<Table*> tables = simulation.all<Table>();
     const auto placed = std::ranges::count_if(tables, isPlaced);
     if (fields.empty() && (areas.empty() || placed == 0)) return std::nullopt;
 
-    Painter painter(areas.empty() ? fields[0]->bounds() : areas[0]->bounds());
-    for (std::size_t i = 0; i < fields.size(); ++i) painter.tint(*fields[i], fieldColour(i));
+    const auto shown = [&](const Bounds& all) { return Bounds{std::min(all.width, side), std::min(all.height, side)}; };
+    Painter painter(shown(areas.empty() ? fields[0]->bounds() : areas[0]->bounds()));
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        painter.tint(*fields[i], shown(fields[i]->bounds()), fieldColour(i));
+    }
     for (std::size_t i = 0; i < tables.size(); ++i) {
         if (!isPlaced(tables[i])) continue;
         const bool grouped = placed == 1 && fields.empty() && painter.groups(*tables[i]);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <orrery/engine/simulation.h>
+#include <orrery/space/bounds.h>
 
 #include "run/report/palette.h"
 
@@ -24,11 +25,13 @@ struct Picture {
     std::uint32_t height = 0;
     std::vector<std::uint8_t> pixels;  ///< Red, green and blue, row by row from the top.
     std::vector<Key> legend;
+    bool shrunk = false;  ///< Too far for single actors to show.
 
     [[nodiscard]] std::string png() const;
 };
 
+/// At most `side` cells each way, from the south-west corner.
 /// Nothing for a simulation with no area, or with nothing to show in it.
-[[nodiscard]] std::optional<Picture> drawWorld(const Simulation& simulation);
+[[nodiscard]] std::optional<Picture> drawWorld(const Simulation& simulation, std::uint32_t side = Bounds::kMaxSide);
 
 }  // namespace orrery

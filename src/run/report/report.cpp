@@ -57,15 +57,22 @@ std::string tiles(const RunResult& result) {
     return html;
 }
 
-std::string worldFigure(const Simulation& simulation) {
-    const std::optional<Picture> picture = drawWorld(simulation);
-    if (!picture) return "";
+std::string pictureFigure(const Picture& picture, std::string_view title, std::string_view note) {
     std::string legend;
-    for (const Picture::Key& key : picture->legend) legend += fmt::format("<li>{}</li>", swatch(key.colour, key.label));
-    return fmt::format(
-        R"(<figure class="world"><figcaption><h2>The final world</h2><small>North is up</small>)"
-        R"(</figcaption><img alt="A map of the world" src="data:image/png;base64,{}"><ul>{}</ul></figure>)",
-        base64(picture->png()), legend);
+    for (const Picture::Key& key : picture.legend) legend += fmt::format("<li>{}</li>", swatch(key.colour, key.label));
+    return fmt::format(R"(<figure class="world"><figcaption><h2>{0}</h2><small>{1}</small></figcaption>)"
+                       R"(<img alt="{0}" src="data:image/png;base64,{2}"><ul>{3}</ul></figure>)",
+                       title, note, base64(picture.png()), legend);
+}
+
+std::string worldFigures(const Simulation& simulation) {
+    constexpr std::uint32_t kCloseUpSide = 128;
+    const std::optional<Picture> whole = drawWorld(simulation);
+    if (!whole) return "";
+    std::string html = pictureFigure(*whole, "The final world", "North is up");
+    if (whole->shrunk)
+        html += pictureFigure(*drawWorld(simulation, kCloseUpSide), "A close-up", "The south-west corner");
+    return html;
 }
 
 std::string chartFigure(const Chart& chart, const History& history) {
@@ -115,7 +122,7 @@ constexpr std::string_view kPage = R"(<!DOCTYPE html>
 
 std::string reportPage(const LoadedModel& model, const RunResult& result, const History& history) {
     const Simulation& simulation = *model.simulation;
-    std::string figures = worldFigure(simulation);
+    std::string figures = worldFigures(simulation);
     for (const Chart& chart : chooseCharts(simulation, history)) figures += chartFigure(chart, history);
     const std::string size = sizeOf(simulation);
     return fmt::format(fmt::runtime(kPage), fmt::arg("name", escaped(model.name)), fmt::arg("style", kReportStyle),
