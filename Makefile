@@ -54,6 +54,8 @@ bench:
 	@$(NEED) build test bench
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target bench/all
+	$(BUILD)/bench/timers
+	$(BUILD)/bench/entities
 
 ## survival: every shipped scenario is alive at tick 10,000 in 9 seeds of 10
 survival: program

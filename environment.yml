@@ -30,5 +30,6 @@ dependencies:
   - flake8
   # Benchmarks' peers
   - libboost-devel >=1.81
+  - libev
   - libuv
   - entt

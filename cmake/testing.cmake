@@ -23,12 +23,15 @@ function(orrery_keep_wanted_tests target any_left)
     endforeach()
 endfunction()
 
-# One program and one CTest entry for all the sources in and below the current folder.
+# One program and one CTest entry for all the sources in and below the current folder, or for those after SOURCES.
 function(orrery_test name)
-    add_executable(${name})
-    orrery_sources(${name})
+    cmake_parse_arguments(PARSE_ARGV 1 given "" "" SOURCES)
+    add_executable(${name} ${given_SOURCES})
+    if(NOT given_SOURCES)
+        orrery_sources(${name})
+    endif()
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
-    target_link_libraries(${name} PRIVATE GTest::gtest_main GTest::gmock ${ARGN})
+    target_link_libraries(${name} PRIVATE GTest::gtest_main GTest::gmock ${given_UNPARSED_ARGUMENTS})
     # Tests spend their time in the libraries; optimising them too would triple the build.
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
 

@@ -10,11 +10,13 @@ namespace orrery {
 Simulation::Simulation(std::uint64_t seed) { setSeed(seed); }
 
 Simulation::~Simulation() {
-    // A part may use those added before it.
+    // A closure may use any part, and a part those added before it.
+    if (timers_) timers_->clear();
     while (!parts_.empty()) parts_.pop_back();
 }
 
 void Simulation::advance() {
+    if (timers_ && timers_->isFiring()) return;
     if (tick_) {
         tick_();
     } else {

@@ -39,7 +39,7 @@ public:
 
     /// Says what a whole tick is, the clock included. It is how a runner drives a model that it does not know.
     void setTick(std::function<void()> tick) { tick_ = std::move(tick); }
-    /// Runs one tick.
+    /// Runs one tick. Inside a timer's action it does nothing.
     void advance();
 
     /// Scheduled events, in ticks.

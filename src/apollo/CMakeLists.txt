@@ -1,0 +1,3 @@
+orrery_library(bigworld orrery-bigworld)
+orrery_sources(orrery_bigworld)
+target_link_libraries(orrery_bigworld PUBLIC orrery::engine)

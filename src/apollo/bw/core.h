@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <apollo/bw/runtime.h>
+#include <orrery/engine/id_map.h>
+#include <orrery/engine/simulation.h>
+
+#include "apollo/bw/timebase.h"
+
+namespace apollo::bw {
+
+/// The state behind a Runtime. It is apart from the Runtime so that it can outlast one that a callback destroys.
+class Core {
+public:
+    /// One of the three kinds of timer, none of which can cancel another.
+    class TimerKind final : public orrery::TimerHandler {
+    public:
+        TimerKind(Core& core, std::string name)
+            : TimerHandler(core.simulation_->timers(), std::move(name)), core_(&core) {}
+
+        /// `action` is a TimerAction or a TimerOwner.
+        template <class Action>
+        TimerId add(double initial, double repeat, Action&& action, std::int32_t argument) {
+            if (queue() == nullptr || std::isnan(initial) || std::isnan(repeat)) return INVALID_TIMER_ID;
+            Timebase& timebase = core_->timebase_;
+            // First, for a reading of the clock waits for all that comes before it.
+            const orrery::Tick now = timebase.now();
+            return queue()->schedule(*this, orrery::later(now, timebase.delayOf(initial)), timebase.periodOf(repeat),
+                                     std::forward<Action>(action), argument);
+        }
+
+        bool cancel(TimerId id, EntityId owner = INVALID_ENTITY_ID) {
+            return queue() != nullptr && queue()->cancel(*this, id, owner);
+        }
+
+        void onTimer(orrery::Firing& firing) override;
+        void onQueueEnd() override { core_->timebase_.now(); }  // The time at which it stands still.
+
+    private:
+        Core* core_;
+    };
+
+    Core(Runtime& runtime, std::unique_ptr<orrery::Simulation> own, Runtime::Clock clock);
+    Core(Runtime& runtime, orrery::Simulation& borrowed, double ticksPerSecond);
+
+    /// For the Runtime's destructor: drops timers and entities now, and the core itself once no user's code is running.
+    void close();
+
+    /// The runtime whose user's code is running on this thread, if any.
+    [[nodiscard]] static Runtime* calling() { return innermost == nullptr ? nullptr : innermost->runtime_; }
+
+    [[nodiscard]] const Timebase& timebase() const { return timebase_; }
+    /// Null once the simulation has ended or the core is closed.
+    [[nodiscard]] orrery::Timers* queue() const { return entityTimers_.queue(); }
+    orrery::Tick now() { return queue() == nullptr ? timebase_.latest() : timebase_.now(); }
+    void update();
+
+    void registerFactory(std::string typeName, Runtime::EntityFactory factory);
+    std::shared_ptr<Entity> create(std::string_view typeName);
+    EntityId add(const std::shared_ptr<Entity>& entity);
+    [[nodiscard]] const orrery::IdMap<std::shared_ptr<Entity>>& entities() const { return entities_; }
+    bool destroy(EntityId id);
+
+    TimerId addEntityTimer(Entity& entity, double initial, double repeat, std::int32_t argument);
+    bool delEntityTimer(const Entity& entity, TimerId id);
+
+    TimerKind& globalTimers() { return globalTimers_; }
+    TimerKind& callbacks() { return callbacks_; }
+
+    [[nodiscard]] std::uint64_t exceptionCount() const { return exceptionCount_; }
+    void setExceptionHandler(Runtime::ExceptionHandler handler);
+
+private:
+    /// Surrounds all that may run a user's code: the facade means this runtime, and the core stays in being.
+    class Scope {
+    public:
+        explicit Scope(Core& core) : core_(&core), outer_(std::exchange(innermost, &core)) { ++core.keepers_; }
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+        ~Scope() {
+            innermost = outer_;
+            if (--core_->keepers_ == 0) core_->end();
+        }
+
+    private:
+        Core* core_;
+        Core* outer_;
+    };
+
+    /// Runs a user's code, inside a Scope.
+    template <class Code>
+    void guard(Code code) {
+        try {
+            code();
+        } catch (...) {
+            reportException();
+        }
+    }
+
+    void fireEntityTimer(const orrery::Firing& firing);
+    [[gnu::cold, gnu::noinline]] void end() { delete this; }
+    [[gnu::cold]] void reportException();
+    void remember(Entity& entity, TimerId id);
+    [[gnu::noinline]] void cancelTimersOf(const std::shared_ptr<Entity>& entity);
+
+    [[gnu::tls_model("initial-exec")]] static constinit inline thread_local Core* innermost = nullptr;
+
+    Runtime* runtime_;  ///< Null once closed.
+    std::unique_ptr<orrery::Simulation> own_;
+    orrery::Simulation* simulation_;  ///< Alive while there is a queue().
+    Timebase timebase_;
+    int keepers_ = 1;  ///< The runtime, and each Scope.
+    TimerKind entityTimers_{*this, "BigWorld::Entity::addTimer"};
+    TimerKind globalTimers_{*this, "BigWorld::addTimer"};
+    TimerKind callbacks_{*this, "BigWorld::callback"};
+
+    orrery::IdMap<std::shared_ptr<Entity>> entities_;
+    /// The entity whose onTimer() is running, and what keeps it alive if it leaves meanwhile. That spares each firing
+    /// a look-up and a counted reference.
+    const Entity* firing_ = nullptr;
+    std::shared_ptr<Entity> leftWhileFiring_;
+
+    /// Factories and the handler are shared, so that one can replace itself as it runs.
+    std::map<std::string, std::shared_ptr<Runtime::EntityFactory>, std::less<>> factories_;
+    std::shared_ptr<Runtime::ExceptionHandler> exceptionHandler_;
+    std::uint64_t exceptionCount_ = 0;
+};
+
+}  // namespace apollo::bw
