@@ -1,6 +1,7 @@
 #include <orrery/engine/parameters.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

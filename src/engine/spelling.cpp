@@ -1,6 +1,7 @@
 #include <orrery/engine/spelling.h>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

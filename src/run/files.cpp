@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cerrno>
+#include <ctime>
 #include <fstream>
 #include <system_error>
 
@@ -61,7 +62,9 @@ fs::path makeOutFolder(const fs::path& out, std::string_view name) {
         constexpr std::size_t kLongestName = 40;
         std::string stem;
         for (const char letter : name.substr(0, kLongestName)) stem += isPlainLetter(letter) ? letter : '_';
-        stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", stem, fmt::localtime(std::time(nullptr)));
+        const std::time_t now = std::time(nullptr);
+        std::tm local{};
+        stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", stem, *localtime_r(&now, &local));
         fs::create_directories("runs");
         fs::path folder = stem;
         for (int attempt = 2; !fs::create_directory(folder); ++attempt) folder = fmt::format("{}-{}", stem, attempt);

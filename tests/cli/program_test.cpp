@@ -102,9 +102,12 @@ TEST_F(Program, KnowsItsMemoryLimit) {
 
 TEST_F(Program, ASignalEndsItWithWholeFilesThatRepeat) {
     for (const std::string signal : {"INT", "TERM"}) {
-        EXPECT_EQ(shell("orrery new s; orrery run s/scenario.toml --ticks 1000000000 --out " + signal + " &\n" +
-                        "for i in {1..3000}; do [ -s " + signal + "/stats.csv ] && break; sleep 0.01; done\n" +
-                        "kill -" + signal + " $!; wait $!"),
+        EXPECT_EQ(shell("signal=" + signal + R"(
+            orrery new s
+            orrery run s/scenario.toml --ticks 1000000000 --out $signal &
+            for i in {1..3000}; do [ -s $signal/stats.csv ] && break; sleep 0.01; done
+            kill -$signal $!
+            wait $!)"),
                   130);
         EXPECT_THAT(out, HasSubstr("Interrupted at tick"));
         expectWholeRows(signal + "/stats.csv");

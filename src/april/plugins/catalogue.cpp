@@ -39,9 +39,10 @@ std::string Names::actuator(orrery::Parameters& parameters, std::string_view key
 Catalogue::Catalogue() { addBuiltInTypes(*this); }
 
 void Catalogue::add(Role role, const std::string& type, ComponentMaker maker) {
-    if (!makers_.try_emplace({role, type}, std::move(maker)).second) {
+    if (find(role, type)) {
         throw std::invalid_argument(fmt::format("there already is a component type '{}'", type));
     }
+    makers_[{role, type}] = std::move(maker);
 }
 
 const ComponentMaker* Catalogue::find(Role role, const std::string& type) const {

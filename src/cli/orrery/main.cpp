@@ -14,7 +14,7 @@ orrery::LoadedModel load(const orrery::ModelRequest& request) {
 }
 
 void loadPlugin(const std::filesystem::path& file) {
-    if (std::string error; !april::AprilLibrary::loadPlugIn(file, &error)) {
+    if (std::string error; april::AprilLibrary::loadPlugIn(file, &error) == nullptr) {
         throw orrery::InputError("--plugin " + file.string() + ": " + error);
     }
 }

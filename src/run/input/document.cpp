@@ -1,6 +1,7 @@
 #include "run/input/document.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -37,10 +38,10 @@ std::optional<ParameterValue> toParameter(const Json& value) {
         return value.get<double>();
     }
     if (value.is_number()) return value.get<std::int64_t>();
-    if (value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_number))) {
+    if (value.is_array() && std::ranges::all_of(value.get_ref<const Json::array_t&>(), std::mem_fn(&Json::is_number))) {
         return value.get<std::vector<double>>();
     }
-    if (value.is_array() && std::all_of(value.begin(), value.end(), std::mem_fn(&Json::is_string))) {
+    if (value.is_array() && std::ranges::all_of(value.get_ref<const Json::array_t&>(), std::mem_fn(&Json::is_string))) {
         return value.get<std::vector<std::string>>();
     }
     return std::nullopt;
@@ -144,7 +145,7 @@ void Document::set(const KeyPath& key, Json value, const std::string& origin) {
                 throw InputError(
                     fmt::format("{}: {}: unknown key; {}", origin, dotted(path), suggest(path.back(), siblings)));
             }
-            origins_[path] = origin;
+            if (origin == kSetOrigin) origins_[path] = origin;
         } else if (!parent->is_structured()) {
             throw InputError(
                 fmt::format("{}: {}: is {}, which has no '{}'", origin, dotted(path), shown(*parent), step));

@@ -1,6 +1,7 @@
 #include "run/input/formats.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 #include <toml++/toml.h>
 #include <nlohmann/json.hpp>
 
@@ -80,7 +81,7 @@ Json parseToml(std::string_view text, const std::string& file, Origins& origins)
     }
 }
 
-bool namesRunJson(const std::filesystem::path& file) { return file.extension() == ".json"; }
+bool namesRunJson(const std::filesystem::path& file) { return strcasecmp(file.extension().c_str(), ".json") == 0; }
 
 Json readRunJson(const std::filesystem::path& file) {
     std::array<std::size_t, kMaxNesting + 2> entries{};
@@ -112,7 +113,7 @@ Json parseSetting(const std::string& setting, KeyPath& key) {
     if (origins.empty()) throw InputError(fmt::format("{}: expected KEY=VALUE", where));
     key = origins.rbegin()->first;
 
-    const std::string value = setting.substr(equals + 1);
+    std::string value = setting.substr(equals + 1);
     try {
         const Json parsed = parseToml("value=" + value, where, origins);
         if (parsed.size() == 1 && (value.find('#') == std::string::npos || !parsed.front().is_number())) {

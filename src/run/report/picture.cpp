@@ -18,7 +18,7 @@ namespace {
 constexpr Colour kGround = 0xf7f3e8;
 constexpr double kFullTint = 0.55;  ///< Fields stay pale, so that dots stand out.
 
-bool isPlaced(const Table* table) { return table->findColumn("x") && table->findColumn("y"); }
+bool isPlaced(const Table* table) { return table->findColumn("x") != nullptr && table->findColumn("y") != nullptr; }
 
 /// The values of a column that sorts rows into a few groups, such as an enum; otherwise none.
 std::vector<double> groupsOf(const Table& table, const AnyColumn& column) {
