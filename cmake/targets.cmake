@@ -6,6 +6,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wpedantic)
+# From fmt 12.2 on, <fmt/core.h> has fmt::format only with this.
+add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 
 set(ORRERY_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/version.h.in ${ORRERY_GENERATED_DIR}/orrery/engine/version.h)
