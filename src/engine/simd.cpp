@@ -17,14 +17,9 @@ constexpr std::array<LevelTargets, 3> kLevelTargets{{{.level = SimdLevel::Sse4, 
                                                      {.level = SimdLevel::Avx2, .targets = HWY_AVX2},
                                                      {.level = SimdLevel::Avx512, .targets = HWY_AVX3 | HWY_AVX3_DL}}};
 
-std::atomic<SimdLevel>& levelInUse() {
-    static std::atomic<SimdLevel> level = simdLevels().back();
-    return level;
-}
-
 }  // namespace
 
-SimdLevel simdLevel() { return levelInUse().load(std::memory_order_relaxed); }
+std::atomic<SimdLevel> detail::simdLevelInUse = simdLevels().back();
 
 std::vector<SimdLevel> simdLevels() {
     static const std::int64_t kSupported = hwy::SupportedTargets();
@@ -37,7 +32,7 @@ std::vector<SimdLevel> simdLevels() {
 
 void limitSimd(SimdLevel level) {
     for (const SimdLevel supported : simdLevels()) {
-        if (supported <= level) levelInUse() = supported;
+        if (supported <= level) detail::simdLevelInUse = supported;
     }
     std::int64_t disabled = 0;
     for (const auto& above : kLevelTargets) disabled |= above.level > level ? above.targets : 0;

@@ -2,13 +2,15 @@
 
 #include <numeric>
 
+#include <orrery/engine/simd.h>
+
 #include "space/row_cells.h"
 
 namespace orrery {
 
 void CellBands::Bin::grow() {
-    const std::size_t size = storage_.size();
-    storage_.reserve(size + (size / 2) + 16);
+    const std::size_t size = entries().size();
+    storage_.reserve(storage_.size() + (storage_.size() / 2) + 16);
     storage_.resize(storage_.capacity());
     end_ = storage_.data() + size;
     limit_ = storage_.data() + storage_.size();
@@ -22,6 +24,16 @@ void CellBands::build(const Bounds& bounds, const Table& table, const Workers& w
     });
     const RowCells cells(bounds, table);
     workers.parallelFor(table.rows(), RowCells::kGrain, [&](std::size_t first, std::size_t last, int worker) {
+        if (count(bounds) == 1 && table.count() == table.rows()) {
+            cells.forEachPiece(first, last, [&](Row start, std::span<const Cell> piece) {
+                forEachLane(piece.size(), [start, cell = piece.data(),
+                                           entries = bins_[worker][0].extend(piece.size())](std::size_t i) {
+                    entries[i].row = start + static_cast<Row>(i);
+                    entries[i].cell = cell[i];
+                });
+            });
+            return;
+        }
         cells.forEach(first, last, [bins = bins_[worker].data()](Row row, Cell cell) {
             bins[cell / kCellsPerBand].push({.row = row, .cell = cell % kCellsPerBand});
         });
@@ -29,14 +41,20 @@ void CellBands::build(const Bounds& bounds, const Table& table, const Workers& w
 }
 
 void sortByPlace(const Bounds& bounds, Table& table, const Workers& workers) {
-    // Actors soon stray farther than this, so a finer order would buy nothing.
-    constexpr Cell kCellsPerKey = 1024;
-    const RowCells cells(bounds, table);
-    std::vector<Row> starts((bounds.cells() / kCellsPerKey) + 1);
-    cells.forEach(0, table.rows(), [&](Row, Cell cell) { ++starts[cell / kCellsPerKey]; });
+    // Tile by tile, so that rows which run together look at the same few cache lines of a field. Actors soon stray
+    // farther than a tile, so a finer order would buy nothing.
+    constexpr std::uint32_t kTileWidth = 16;
+    constexpr std::uint32_t kTileHeight = 32;
+    const std::uint32_t tilesAcross = (bounds.width / kTileWidth) + 1;
+    const auto tileOf = [=, x = table.column<float>("x").data(), y = table.column<float>("y").data()](Row row) {
+        return (static_cast<std::uint32_t>(y[row]) / kTileHeight * tilesAcross) +
+               (static_cast<std::uint32_t>(x[row]) / kTileWidth);
+    };
+    std::vector<Row> starts(std::size_t{tilesAcross} * ((bounds.height / kTileHeight) + 1));
+    for (Row row = 0; row < table.rows(); ++row) ++starts[tileOf(row)];
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), Row{0});
     std::vector<Row> order(table.rows());
-    cells.forEach(0, table.rows(), [&](Row row, Cell cell) { order[starts[cell / kCellsPerKey]++] = row; });
+    for (Row row = 0; row < table.rows(); ++row) order[starts[tileOf(row)]++] = row;
     table.reorder(order, workers);
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <orrery/engine/table.h>
@@ -14,7 +15,7 @@ namespace orrery {
 /// cells, with working space that stays in its cache.
 class CellBands {
 public:
-    static constexpr Cell kCellsPerBand = Cell{1} << 14;
+    static constexpr Cell kCellsPerBand = Cell{1} << 16;
 
     struct Entry {
         Row row;
@@ -33,6 +34,11 @@ public:
         workers.parallelFor(count(bounds), grain, [&](std::size_t first, std::size_t last, int worker) {
             for (; first < last; ++first) visit(first, worker);
         });
+    }
+
+    /// How many cells a band has; the last may have fewer.
+    [[nodiscard]] static std::size_t size(const Bounds& bounds) {
+        return std::min<std::size_t>(bounds.cells(), kCellsPerBand);
     }
 
     [[nodiscard]] bool isEmpty(std::size_t band) const {
@@ -59,6 +65,11 @@ private:
             if (end_ == limit_) [[unlikely]]
                 grow();
             *end_++ = entry;
+        }
+        /// Returns `count` more entries, to be filled.
+        Entry* extend(std::size_t count) {
+            while (std::cmp_less(limit_ - end_, count)) grow();
+            return std::exchange(end_, end_ + count);
         }
         [[nodiscard]] std::span<const Entry> entries() const { return {storage_.data(), end_}; }
 

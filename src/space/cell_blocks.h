@@ -8,6 +8,8 @@
 
 #include <orrery/space/bounds.h>
 
+#include "engine/prefetch.h"
+
 namespace orrery {
 
 /// A run of cells short enough that their amounts add up in a BlockSum.
@@ -31,11 +33,21 @@ using BlockSum = std::conditional_t<(sizeof(Amount) < sizeof(std::uint32_t)), st
     return {.first = first, .size = std::min<std::size_t>(CellBlock::kMaxSize, bounds.cells() - first)};
 }
 
+template <class Value>
+void prefetchCells(const Value* plane, std::span<const Cell> cells) {
+#pragma GCC unroll 8
+    for (const Cell cell : cells) prefetch(plane + cell);
+}
+
 /// Plain loads: on the CPUs measured they beat a gather instruction.
 template <class Value, class Out>
 void fetchCells(const Value* plane, std::span<const Cell> cells, Out* out) {
 #pragma GCC unroll 8
-    for (const Cell cell : cells) *out++ = static_cast<Out>(plane[cell]);
+    for (const Cell cell : cells) {
+        auto value = static_cast<Out>(plane[cell]);
+        asm("" : "+r"(value));  // Keeps the compiler from packing the values into vectors, one costly insert at a time.
+        *out++ = value;
+    }
 }
 
 }  // namespace orrery

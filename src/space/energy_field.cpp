@@ -121,6 +121,13 @@ void EnergyField::fullness(std::span<const Cell> cells, std::span<float> shares)
     });
 }
 
+void EnergyField::prefetch(std::span<const Cell> cells) const {
+    withPlanes([&](const auto& planes) {
+        prefetchCells(planes.amounts.data(), cells);
+        if (spec_.patches) prefetchCells(planes.caps.data(), cells);
+    });
+}
+
 void EnergyField::read(Cell first, std::span<double> values) const {
     withPlanes([&](const auto& planes) { std::copy_n(&planes.amounts[first], values.size(), values.begin()); });
 }

@@ -36,6 +36,8 @@ void Occupancy::build(const Bounds& bounds, const Table* table, bool counting, c
     });
 }
 
+void Occupancy::prefetch(std::span<const Cell> cells) const { prefetchCells(marks_.data(), cells); }
+
 void Occupancy::sense(std::span<const Cell> cells, std::span<const Cell> homes, std::span<float> found) const {
     alignas(64) std::array<int, 256> marks;
     for (std::size_t done = 0; done < cells.size(); done += marks.size()) {

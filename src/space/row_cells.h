@@ -7,6 +7,8 @@
 #include <orrery/engine/table.h>
 #include <orrery/space/motion.h>
 
+#include "engine/prefetch.h"
+
 namespace orrery {
 
 /// The cells of a table's rows, by its float columns "x" and "y".
@@ -18,23 +20,33 @@ public:
     RowCells(const Bounds& bounds, const Table& table)
         : bounds_(bounds), table_(&table), x_(table.column<float>("x").data()), y_(table.column<float>("y").data()) {}
 
+    /// Calls `visit(first row, cells)` for pieces of the rows from `first` up to `last`, gaps included.
+    template <class Visit>
+    void forEachPiece(std::size_t first, std::size_t last, const Visit& visit) const {
+        alignas(64) std::array<Cell, 512> cells;
+        for (; first < last; first += cells.size()) {
+            const std::size_t size = std::min(cells.size(), last - first);
+            orrery::prefetch(x_ + first + size, size);
+            orrery::prefetch(y_ + first + size, size);
+            motion::cellsAt(size, bounds_, x_ + first, y_ + first, cells.data());
+            visit(static_cast<Row>(first), std::span<const Cell>(cells.data(), size));
+        }
+    }
+
     /// Calls `visit(row, cell)` for the living from `first` up to `last`.
     template <class Visit>
     void forEach(std::size_t first, std::size_t last, Visit visit) const {
-        alignas(64) std::array<Cell, 512> cells;
-        for (; first < last; first += cells.size()) {
-            const auto size = static_cast<Row>(std::min(cells.size(), last - first));
-            const auto start = static_cast<Row>(first);
-            motion::cellsAt(size, bounds_, x_ + first, y_ + first, cells.data());
+        forEachPiece(first, last, [&](Row row, std::span<const Cell> cells) {
             if (table_->count() == table_->rows()) {
 #pragma GCC unroll 4
-                for (Row i = 0; i < size; ++i) visit(start + i, cells[i]);
+                for (const Cell cell : cells) visit(row++, cell);
             } else {
-                for (Row i = 0; i < size; ++i) {
-                    if (table_->alive(start + i)) visit(start + i, cells[i]);
+                for (const Cell cell : cells) {
+                    if (table_->alive(row)) visit(row, cell);
+                    ++row;
                 }
             }
-        }
+        });
     }
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -105,7 +106,8 @@ public:
     // Senses
 
     /// The cell of each actor's probe; past a wall, the number `bounds().cells()`, which fields and presence read as 0.
-    [[nodiscard]] Array<orrery::Cell> cells(const Probe& probe = {});
+    /// Valid until the next call.
+    [[nodiscard]] const Array<orrery::Cell>& cells(const Probe& probe = {});
 
     /// 1 where a cell of `cells` holds an actor of the kind, other than the asker, else 0.
     void sense(const Presence& presence, const Array<orrery::Cell>& cells, std::span<float> found) const;
@@ -141,12 +143,16 @@ public:
 private:
     friend class BatchRunner;
 
+    static constexpr std::size_t kProbesKept = 16;
+
     void findDirections();
 
     Frame frame_;
     const std::uint8_t* gate_ = nullptr;  ///< Of the running actuator, if a reflex names it.
     Energy spent_ = 0;
     bool directionsKnown_ = false;
+    std::bitset<kProbesKept> cellsKnown_;
+    std::array<Array<orrery::Cell>, kProbesKept> cells_;  ///< The last is for all further probes.
     Array<float> east_;
     Array<float> north_;
     Array<orrery::Cell> homes_;  ///< Where the others see them; only for a kind that senses its own presence.

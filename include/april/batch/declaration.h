@@ -46,7 +46,7 @@ public:
     /// `angle` is in degrees to the left of the heading.
     [[nodiscard]] Probe probe(double angle, double cells) const;
 
-    [[nodiscard]] const orrery::EnergyField& readsField(std::string_view field) const;
+    [[nodiscard]] const orrery::EnergyField& readsField(std::string_view field);
     /// A kind is named as in the world's IDs, and may be made later.
     Presence readsPresence(const std::string& kind);
     Neighbours readsNeighbours(const std::string& kind, double radius);

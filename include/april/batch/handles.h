@@ -32,6 +32,7 @@ struct Trigger {
 /// A point at a fixed angle and distance from each actor.
 struct Probe {
     orrery::motion::Offset offset;
+    std::size_t number = 0;  ///< Components of one kind that look at the same point share it. Underfoot is 0.
 };
 
 /// Which cells hold actors of a kind.

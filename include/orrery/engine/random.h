@@ -61,7 +61,7 @@ public:
     [[nodiscard]] std::uint64_t next(Random& random) const;
 
 private:
-    double rate_;
+    double scale_;  ///< Of an exponential whose floor is the gap; negative for never.
 };
 
 /// What a draw is for. Draws with different purposes are independent.

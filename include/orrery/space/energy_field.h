@@ -59,6 +59,9 @@ public:
     /// amount / cap of each cell; 0 where the cap is 0, and for the number `bounds().cells()`.
     void fullness(std::span<const Cell> cells, std::span<float> shares) const;
 
+    /// Starts to bring these cells into the cache.
+    void prefetch(std::span<const Cell> cells) const;
+
     /// Returns `visit(planes)`. Amounts take one, two or four bytes, whichever holds the largest cap.
     template <class Visit>
     decltype(auto) withPlanes(const Visit& visit) const {

@@ -26,6 +26,8 @@ void cellsAt(std::size_t size, const Bounds& bounds, const float* x, const float
 struct Offset {
     float ahead = 0;
     float left = 0;
+
+    bool operator==(const Offset&) const = default;
 };
 
 /// The cell at `offset` from each body; past a wall, the number `bounds.cells()`.

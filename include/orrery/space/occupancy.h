@@ -20,6 +20,9 @@ public:
     /// rows of the table, `homes` are their own cells, where it takes another row to give 1.
     void sense(std::span<const Cell> cells, std::span<const Cell> homes, std::span<float> found) const;
 
+    /// Starts to bring these cells into the cache.
+    void prefetch(std::span<const Cell> cells) const;
+
 private:
     Buffer<std::uint8_t> marks_;
     /// A cell with one row is marked so, and with several one higher. It rises with each build, which saves clearing.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "april/life/life.h"
+#include "engine/prefetch.h"
 
 namespace april {
 
@@ -54,6 +55,18 @@ void BatchRunner::runChunk(const Kind& kind, RoleRange range, const Chunk::Frame
     if (chunk.spent_ > 0) spent_ += chunk.spent_;
 }
 
+void BatchRunner::fetchAhead(const Kind& kind, std::size_t first) const {
+    const LifeColumns& columns = kind.columns;
+    for (const auto& column : {columns.x, columns.y})
+        orrery::prefetch(&column[first + Chunk::kMaxSize], Chunk::kMaxSize);
+    for (const auto& column : {columns.energy, columns.age}) orrery::prefetch(&column[first], Chunk::kMaxSize);
+    orrery::prefetch(&columns.heading[first], Chunk::kMaxSize);
+    Chunk::Array<orrery::Cell> cells;
+    orrery::motion::cellsAt(cells.size(), life_->bounds, &columns.x[first], &columns.y[first], cells.data());
+    for (const orrery::EnergyField* field : kind.fieldsRead) field->prefetch(cells);
+    for (const orrery::Occupancy* occupancy : kind.occupanciesRead) occupancy->prefetch(cells);
+}
+
 void BatchRunner::runPass(Kind& kind, RoleRange range) {
     const bool firstPass = range.first == 0;
     if (!firstPass && !kind.hasStages(range)) return;
@@ -74,6 +87,8 @@ void BatchRunner::runPass(Kind& kind, RoleRange range) {
             if (firstPass) kind.clearClaims(first, last);
             if (!kind.hasStages(range)) return;
             for (; first < last; first += Chunk::kMaxSize) {
+                if (life_->outgrowsCache() && first + (2 * Chunk::kMaxSize) <= last)
+                    fetchAhead(kind, first + Chunk::kMaxSize);
                 life_->forEachActingRun(kind, first, std::min(first + Chunk::kMaxSize, last),
                                         [&](Row run, Row size) { runRows(run, size, signals_[worker]); });
             }

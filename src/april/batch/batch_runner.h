@@ -31,6 +31,8 @@ private:
 
     template <class RangeOf>
     void refreshWhereabouts(const RangeOf& rangeOf);
+    /// For the whole chunk from row `first`: its columns, and the cells that it stands on.
+    void fetchAhead(const Kind& kind, std::size_t first) const;
     void runPass(Kind& kind, RoleRange range);
     void runChunk(const Kind& kind, RoleRange range, const Chunk::Frame& frame);
     [[nodiscard]] Chunk::Frame frameOf(const Kind& kind, Row first, Row size) const;

@@ -28,9 +28,12 @@ void Chunk::findDirections() {
         motion::directions(size(), heading().data(), east_.data(), north_.data());
 }
 
-Chunk::Array<orrery::Cell> Chunk::cells(const Probe& probe) {
-    Array<orrery::Cell> cells;
-    if (probe.offset.ahead == 0 && probe.offset.left == 0) {
+const Chunk::Array<orrery::Cell>& Chunk::cells(const Probe& probe) {
+    const std::size_t place = std::min(probe.number, kProbesKept - 1);
+    Array<orrery::Cell>& cells = cells_[place];
+    if (cellsKnown_[place]) return cells;
+    cellsKnown_[place] = place < kProbesKept - 1;
+    if (probe.number == 0) {
         motion::cellsAt(size(), bounds(), x().data(), y().data(), cells.data());
     } else {
         findDirections();
@@ -52,6 +55,7 @@ std::optional<orrery::Neighbour<float>> Chunk::nearest(const Neighbours& neighbo
 void Chunk::turn(const float* degrees) {
     motion::turn(size(), own(frame_.columns->heading).data(), degrees);
     directionsKnown_ = false;
+    cellsKnown_.reset();
 }
 
 void Chunk::go(const float* distances) {
@@ -67,6 +71,7 @@ void Chunk::go(const float* distances) {
 }
 
 void Chunk::move(const float* east, const float* north) {
+    cellsKnown_.reset();
     motion::displace(size(), bounds(), own(frame_.columns->x).data(), own(frame_.columns->y).data(), east, north);
 }
 

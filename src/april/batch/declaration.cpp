@@ -54,13 +54,21 @@ Probe Declaration::probe(double angle, double cells) const {
     require(std::isfinite(angle), "an angle must be finite");
     const auto [ahead, left] = orrery::math::direction(angle);
     const double reach = distance(cells);
-    return {{.ahead = static_cast<float>(ahead * reach), .left = static_cast<float>(left * reach)}};
+    const orrery::motion::Offset offset{.ahead = static_cast<float>(ahead * reach),
+                                        .left = static_cast<float>(left * reach)};
+    std::vector<orrery::motion::Offset>& known = builder_->probes_;
+    const auto number = static_cast<std::size_t>(std::ranges::find(known, offset) - known.begin());
+    if (number == known.size()) known.push_back(offset);
+    return {.offset = offset, .number = number};
 }
 
-const orrery::EnergyField& Declaration::readsField(std::string_view field) const { return builder_->field(field); }
+const orrery::EnergyField& Declaration::readsField(std::string_view field) {
+    return **builder_->kind_->fieldsRead.insert(&builder_->field(field)).first;
+}
 
 Presence Declaration::readsPresence(const std::string& kind) {
     Whereabouts& seen = *builder_->stage_->occupancyRead.emplace_back(&builder_->whereabouts(kind));
+    builder_->kind_->occupanciesRead.insert(&seen.occupancy);
     const bool ownKind = &seen == &builder_->life_->whereabouts(builder_->kind_->dna.kind());
     if (ownKind) builder_->kind_->sensesItself = true;
     return {.occupancy = &seen.occupancy, .ownKind = ownKind};

@@ -51,6 +51,7 @@ private:
     std::unique_ptr<Kind> kind_;
     std::unique_ptr<orrery::Table> table_;
     std::vector<Gateable> actuators_;
+    std::vector<orrery::motion::Offset> probes_ = {{}};
     std::uint32_t geneCount_ = 0;
 
     // The component that is being asked.

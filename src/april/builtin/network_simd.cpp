@@ -3,10 +3,12 @@
 // width.
 
 #include <algorithm>
+#include <array>
 
 #include <orrery/engine/buffer.h>
 
 #include "april/builtin/network.h"
+#include "engine/prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "april/builtin/network_simd.cpp"
@@ -25,34 +27,50 @@ using Vector = hn::Vec<Tag>;
 constexpr std::size_t kLanes = hn::MaxLanes(Tag{});
 
 #if HWY_TARGET != HWY_SCALAR
-/// Four genes from every fourth actor, one actor to each 128-bit block.
-template <class D>
-HWY_INLINE hn::Vec<D> loadBlocks(D tag, const float* genes, std::size_t stride) {
-    if constexpr (hn::MaxLanes(D{}) == 4) {
-        return hn::LoadU(tag, genes);
-    } else {
-        const hn::Half<D> half;
-        return hn::Combine(tag, loadBlocks(half, genes + (hn::MaxLanes(half) * stride), stride),
-                           loadBlocks(half, genes, stride));
-    }
+/// Genes that are turned in one step: half a vector from each actor, since wider loads are fewer.
+constexpr std::size_t kStep = std::max<std::size_t>(4, kLanes / 2);
+
+/// kStep genes of one actor and, if the vector has room, of the fourth after it.
+HWY_INLINE Vector loadGenes(const float* genes, [[maybe_unused]] std::size_t stride) {
+#if HWY_MAX_BYTES > 16
+    const hn::Half<Tag> half;
+    return hn::Combine(Tag{}, hn::LoadU(half, genes + (4 * stride)), hn::LoadU(half, genes));
+#else
+    return hn::LoadU(Tag{}, genes);
+#endif
 }
 
-/// Four genes of a full tile.
-HWY_INLINE void turnFour(const float* genes, std::size_t stride, float* HWY_RESTRICT turned) {
+/// Loads four vectors, and turns each 128-bit block of them as a 4 × 4 matrix.
+HWY_INLINE std::array<Vector, 4> turnBlocks(const float* genes, std::size_t stride) {
     const Tag tag;
     const hn::Repartition<double, Tag> pairs;
-    const Vector a = loadBlocks(tag, genes, stride);
-    const Vector b = loadBlocks(tag, genes + stride, stride);
-    const Vector c = loadBlocks(tag, genes + (2 * stride), stride);
-    const Vector d = loadBlocks(tag, genes + (3 * stride), stride);
+    const Vector a = loadGenes(genes, stride);
+    const Vector b = loadGenes(genes + stride, stride);
+    const Vector c = loadGenes(genes + (2 * stride), stride);
+    const Vector d = loadGenes(genes + (3 * stride), stride);
     const auto abLow = hn::BitCast(pairs, hn::InterleaveLower(tag, a, b));
     const auto cdLow = hn::BitCast(pairs, hn::InterleaveLower(tag, c, d));
     const auto abHigh = hn::BitCast(pairs, hn::InterleaveUpper(tag, a, b));
     const auto cdHigh = hn::BitCast(pairs, hn::InterleaveUpper(tag, c, d));
-    hn::Store(hn::BitCast(tag, hn::InterleaveLower(pairs, abLow, cdLow)), tag, turned);
-    hn::Store(hn::BitCast(tag, hn::InterleaveUpper(pairs, abLow, cdLow)), tag, turned + kLanes);
-    hn::Store(hn::BitCast(tag, hn::InterleaveLower(pairs, abHigh, cdHigh)), tag, turned + (2 * kLanes));
-    hn::Store(hn::BitCast(tag, hn::InterleaveUpper(pairs, abHigh, cdHigh)), tag, turned + (3 * kLanes));
+    return {hn::BitCast(tag, hn::InterleaveLower(pairs, abLow, cdLow)),
+            hn::BitCast(tag, hn::InterleaveUpper(pairs, abLow, cdLow)),
+            hn::BitCast(tag, hn::InterleaveLower(pairs, abHigh, cdHigh)),
+            hn::BitCast(tag, hn::InterleaveUpper(pairs, abHigh, cdHigh))};
+}
+
+/// kStep genes of a full tile.
+HWY_INLINE void turnStep(const float* genes, std::size_t stride, float* HWY_RESTRICT turned) {
+    const std::array<Vector, 4> low = turnBlocks(genes, stride);
+#if HWY_MAX_BYTES == 64
+    const std::array<Vector, 4> high = turnBlocks(genes + (8 * stride), stride);
+    for (std::size_t n = 0; n < 4; ++n) {
+        // The even blocks of both, then the odd: Highway 1.0 has no name for it.
+        hn::Store(Vector{_mm512_shuffle_f32x4(low[n].raw, high[n].raw, 0x88)}, Tag{}, turned + (n * kLanes));
+        hn::Store(Vector{_mm512_shuffle_f32x4(low[n].raw, high[n].raw, 0xdd)}, Tag{}, turned + ((n + 4) * kLanes));
+    }
+#else
+    for (std::size_t n = 0; n < 4; ++n) hn::Store(low[n], Tag{}, turned + (n * kLanes));
+#endif
 }
 #endif
 
@@ -61,14 +79,13 @@ void turnTile(const NetworkJob& job, const float* genes, std::size_t actors, flo
     const std::size_t count = job.geneCount;
     const std::size_t stride = job.geneStride;
 #if HWY_TARGET != HWY_SCALAR
-    if (actors == kLanes && count >= 4) {
+    if (actors == kLanes && count >= kStep) {
         // Reading a tile jumps from actor to actor, which the CPU's own prefetcher cannot follow.
-        const std::size_t ahead = std::max<std::size_t>(kLanes * stride, 2048);
-        for (std::size_t gene = 0; gene < count; gene += 4) {
-            for (std::size_t line = 0; line < 4 * kLanes; line += 16)
-                __builtin_prefetch(genes + ahead + (gene * kLanes) + line);
-            const std::size_t first = std::min(gene, count - 4);
-            turnFour(genes + first, stride, turned + (first * kLanes));
+        const float* ahead = genes + std::max<std::size_t>(kLanes * stride, 2048);
+        for (std::size_t gene = 0; gene < count; gene += kStep) {
+            const std::size_t first = std::min(gene, count - kStep);
+            orrery::prefetch(ahead + (first * kLanes), kStep * kLanes);
+            turnStep(genes + first, stride, turned + (first * kLanes));
         }
         return;
     }
@@ -79,64 +96,74 @@ void turnTile(const NetworkJob& job, const float* genes, std::size_t actors, flo
     }
 }
 
-/// Several neurons at once, since the sum of one is a chain that leaves the CPU idle.
+/// A vector for each neuron of a layer.
+template <class Float>
+struct Activity {
+    Float* first;
+    std::size_t stride;
+};
+
+/// Several neurons at once, since the sum of one is a chain that leaves the CPU idle. Returns the next weights.
 template <std::size_t kNeurons>
-HWY_INLINE void fire(const float* weights, std::size_t inputs, const float* in, float* out) {
+HWY_INLINE const float* fire(const float* weights, std::size_t inputs, Activity<const float> in, Activity<float>& out) {
     const Tag tag;
     const std::size_t step = (inputs + 1) * kLanes;
     Vector sums[kNeurons];
     for (std::size_t n = 0; n < kNeurons; ++n) sums[n] = hn::Load(tag, weights + (n * step));
-    for (std::size_t i = 0; i < inputs; ++i) {
-        const Vector value = hn::Load(tag, in + (i * kLanes));
-        weights += kLanes;
-        for (std::size_t n = 0; n < kNeurons; ++n)
-            sums[n] = hn::Add(sums[n], hn::Mul(hn::Load(tag, weights + (n * step)), value));
+    for (std::size_t i = 1; i <= inputs; ++i, in.first += in.stride) {
+        const Vector value = hn::LoadU(tag, in.first);
+        for (std::size_t n = 0; n < kNeurons; ++n) {
+            sums[n] = hn::Add(sums[n], hn::Mul(hn::Load(tag, weights + (n * step) + (i * kLanes)), value));
+        }
     }
-    for (std::size_t n = 0; n < kNeurons; ++n) {
-        hn::Store(hn::Div(sums[n], hn::Add(hn::Set(tag, 1.0F), hn::Abs(sums[n]))), tag, out + (n * kLanes));
+    for (std::size_t n = 0; n < kNeurons; ++n, out.first += out.stride) {
+        hn::StoreU(hn::Div(sums[n], hn::Add(hn::Set(tag, 1.0F), hn::Abs(sums[n]))), tag, out.first);
     }
+    return weights + (kNeurons * step);
 }
 
-/// Returns the outputs; `in` and `spare` are both overwritten.
-const float* fireLayers(std::span<const std::uint32_t> layers, const float* weights, float* in, float* spare) {
+/// Hidden layers take turns in the two `spares`.
+void fireLayers(std::span<const std::uint32_t> layers, const float* weights, Activity<const float> in,
+                Activity<float> outputs, const std::array<float*, 2>& spares) {
     for (std::size_t layer = 1; layer < layers.size(); ++layer) {
+        Activity<float> out = layer + 1 < layers.size() ? Activity<float>{spares[layer % 2], kLanes} : outputs;
+        const Activity<const float> next{out.first, out.stride};
         const std::size_t inputs = layers[layer - 1];
-        const std::size_t step = (inputs + 1) * kLanes;
-        std::size_t n = 0;
-        for (; n + 4 <= layers[layer]; n += 4) fire<4>(weights + (n * step), inputs, in, spare + (n * kLanes));
-        for (; n + 2 <= layers[layer]; n += 2) fire<2>(weights + (n * step), inputs, in, spare + (n * kLanes));
-        for (; n < layers[layer]; ++n) fire<1>(weights + (n * step), inputs, in, spare + (n * kLanes));
-        weights += n * step;
-        std::swap(in, spare);
+        std::size_t left = layers[layer];
+        for (; left >= 4; left -= 4) weights = fire<4>(weights, inputs, in, out);
+        if (left == 3) weights = fire<3>(weights, inputs, in, out);
+        if (left == 2) weights = fire<2>(weights, inputs, in, out);
+        if (left == 1) weights = fire<1>(weights, inputs, in, out);
+        in = next;
     }
-    return in;
 }
 
-HWY_INLINE void copyLanes(std::size_t actors, const float* from, float* to) {
-    if (actors == kLanes) {
-        hn::StoreU(hn::LoadU(Tag{}, from), Tag{}, to);
-    } else {
-        std::copy_n(from, actors, to);
-    }
+void copySlots(std::size_t slots, std::size_t actors, Activity<const float> from, Activity<float> to) {
+    for (std::size_t n = 0; n < slots; ++n)
+        std::copy_n(from.first + (n * from.stride), actors, to.first + (n * to.stride));
 }
 
 }  // namespace
 
 void evaluateTiles(const NetworkJob& job) {
     thread_local orrery::Buffer<float> workspace;
-    const std::size_t widest = std::ranges::max(job.layers);
-    float* weights = workspace.reserve((job.geneCount + (2 * widest)) * kLanes);
-    float* in = weights + (job.geneCount * kLanes);
-    for (std::size_t first = 0; first < job.actors; first += kLanes) {
-        const std::size_t actors = std::min(kLanes, job.actors - first);
-        turnTile(job, job.genes + (first * job.geneStride), actors, weights);
-        for (std::size_t n = 0; n < job.layers.front(); ++n) {
-            copyLanes(actors, job.inputs + (n * job.slotStride) + first, in + (n * kLanes));
-        }
-        const float* out = fireLayers(job.layers, weights, in, in + (widest * kLanes));
-        for (std::size_t n = 0; n < job.layers.back(); ++n) {
-            copyLanes(actors, out + (n * kLanes), job.outputs + (n * job.slotStride) + first);
-        }
+    const std::size_t layerFloats = std::ranges::max(job.layers) * kLanes;
+    float* weights = workspace.reserve((job.geneCount * kLanes) + (2 * layerFloats));
+    const std::array spares{weights + (job.geneCount * kLanes), weights + (job.geneCount * kLanes) + layerFloats};
+    if (job.actors < kLanes) {
+        // The slots beside these actors' are not ours to touch.
+        float* outputs = spares[(job.layers.size() - 1) % 2];
+        turnTile(job, job.genes, job.actors, weights);
+        copySlots(job.layers.front(), job.actors, {job.inputs, job.slotStride}, {spares[0], kLanes});
+        fireLayers(job.layers, weights, {spares[0], kLanes}, {outputs, kLanes}, spares);
+        copySlots(job.layers.back(), job.actors, {outputs, kLanes}, {job.outputs, job.slotStride});
+        return;
+    }
+    for (std::size_t done = 0; done < job.actors; done += kLanes) {
+        const std::size_t first = std::min(done, job.actors - kLanes);  // The last tile may overlap the one before.
+        turnTile(job, job.genes + (first * job.geneStride), kLanes, weights);
+        fireLayers(job.layers, weights, {job.inputs + first, job.slotStride}, {job.outputs + first, job.slotStride},
+                   spares);
     }
 }
 

@@ -9,6 +9,7 @@
 #include "april/life/cradle.h"
 #include "april/life/heredity.h"
 #include "april/life/life.h"
+#include "engine/prefetch.h"
 
 namespace april {
 namespace {
@@ -19,6 +20,13 @@ void drawFounderGenes(const Kind& kind, Row row, orrery::Random& random) {
     for (const Stage* stage : kind.withGenes) {
         drawFounderGenes(*stage, kind.genesOf(row).subspan(stage->genes.first, stage->genes.count), random);
     }
+}
+
+void prefetchParent(const Kind& kind, Row row) {
+    orrery::prefetch(kind.genesOf(row).data(), kind.genesOf(row).size());
+    orrery::prefetch(&kind.columns.x[row]);
+    orrery::prefetch(&kind.columns.y[row]);
+    orrery::prefetch(&kind.columns.generation[row]);
 }
 
 void inheritGenes(const Kind& kind, Row child, Row parent, Row partner, orrery::Random& random) {
@@ -132,10 +140,7 @@ void Births::deliverToColumns(std::span<const Birth> births) {
         const bool inherit = kind->dna.heredity().inherit;
         simulation.workers().parallelFor(ids_.size(), kBirthsGrain, [&](std::size_t first, std::size_t last, int) {
             for (std::size_t i = first; i < last; ++i) {
-                if (i + 2 < last) {
-                    const std::span<const float> soon = kind->genesOf(ofKind_[i + 2]->parent);
-                    for (std::size_t gene = 0; gene < soon.size(); gene += 16) __builtin_prefetch(&soon[gene]);
-                }
+                if (i + 4 < last) prefetchParent(*kind, ofKind_[i + 4]->parent);
                 const Birth& birth = *ofKind_[i];
                 const Row row = firstRow + i;
                 orrery::Random random = draws.of(ids_[i]);

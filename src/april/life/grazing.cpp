@@ -6,42 +6,70 @@
 #include <algorithm>
 
 #include "april/life/life.h"
+#include "engine/prefetch.h"
 
 namespace april {
 
 using orrery::CellBands;
 
+namespace {
+
+/// Each visit shifts in a 1, so a cell with one visitor reads 1.
+void countVisits(std::span<const CellBands::Entry> entries, std::uint8_t* visits) {
+#pragma GCC unroll 4
+    for (const CellBands::Entry& entry : entries) {
+        std::uint8_t& count = visits[entry.cell];
+        count = static_cast<std::uint8_t>((count * 2) + 1);
+    }
+}
+
+/// Lists those who are not alone in `crowded`, and returns its end. On its own, this loop keeps all in registers.
+template <class Amount>
+[[gnu::noinline]] const CellBands::Entry** serveIfAlone(std::span<const CellBands::Entry> entries,
+                                                        const std::uint8_t* visits, Amount* stock,
+                                                        const std::uint32_t* wishes, Energy* energies,
+                                                        const CellBands::Entry** crowded) {
+#pragma GCC unroll 4
+    for (const CellBands::Entry& entry : entries) {
+        const std::size_t row = entry.row;
+        const std::size_t cell = entry.cell;
+        const std::int64_t onesIfAlone = (std::int64_t{visits[cell]} - 2) >> 63;
+        const std::uint64_t there = stock[cell];
+        const std::uint64_t meal = std::min<std::uint64_t>(wishes[row], there) & onesIfAlone;
+        stock[cell] = static_cast<Amount>(there - meal);
+        energies[row] += meal;
+        *crowded = &entry;
+        crowded += 1 + onesIfAlone;
+    }
+    return crowded;
+}
+
+}  // namespace
+
 template <class Amount>
 std::span<Grazing::Rival> Grazing::serveTheLonely(std::size_t band, Amount* stock, const orrery::Draws& draws,
                                                   Workspace& space) const {
-    // Each visit shifts in a 1, so a cell with one visitor reads 1.
-    std::uint8_t* visits = space.visits.reserve(CellBands::kCellsPerBand);
-    std::fill_n(visits, CellBands::kCellsPerBand, 0);
+    const std::size_t cells = CellBands::size(life_->bounds);
+    std::uint8_t* visits = space.visits.reserve(cells);
+    std::fill_n(visits, cells, 0);
+    if (life_->outgrowsCache()) orrery::prefetch(stock, cells);
     for (const Source& source : sources_) {
-        source.bands->forEachPiece(band, [visits](std::span<const CellBands::Entry> entries) {
-#pragma GCC unroll 4
-            for (const auto [row, cell] : entries) visits[cell] = static_cast<std::uint8_t>((visits[cell] * 2) + 1);
-        });
+        source.bands->forEachPiece(band, [visits](auto entries) { countVisits(entries, visits); });
     }
     std::size_t rivalCount = 0;
     for (const Source source : sources_) {
-        source.bands->forEachPiece(band, [=, &space, &rivalCount](std::span<const CellBands::Entry> entries) {
-            CellBands::Entry* const crowded = space.crowded.reserve(entries.size());
-            std::size_t crowdedCount = 0;
-            for (const CellBands::Entry entry : entries) {
-                const std::uint32_t alone = visits[entry.cell] == 1 ? 1 : 0;
-                const std::uint32_t there = stock[entry.cell];
-                const std::uint32_t meal = std::min(source.wishes[entry.row], there) * alone;
-                stock[entry.cell] = static_cast<Amount>(there - meal);
-                source.energies[entry.row] += meal;
-                crowded[crowdedCount] = entry;
-                crowdedCount += 1 - alone;
+        source.bands->forEachPiece(band, [&](std::span<const CellBands::Entry> entries) {
+            const CellBands::Entry** first = space.crowded.reserve(entries.size());
+            const std::span crowded(first, serveIfAlone(entries, visits, stock, source.wishes, source.energies, first));
+            Rival* rival = space.rivals.reserve(rivalCount + crowded.size()) + rivalCount;
+            // The ids first, so that many are on their way from memory at once.
+            for (std::size_t i = 0; i < crowded.size(); ++i) rival[i].rank = source.ids[crowded[i]->row];
+            for (const CellBands::Entry* entry : crowded) {
+                *rival = {draws.rank(rival->rank), &source.energies[entry->row], entry->cell,
+                          source.wishes[entry->row]};
+                ++rival;
             }
-            Rival* rival = space.rivals.reserve(rivalCount + crowdedCount) + rivalCount;
-            for (const auto [row, cell] : std::span(crowded, crowdedCount)) {
-                *rival++ = {draws.rank(source.ids[row]), &source.energies[row], cell, source.wishes[row]};
-            }
-            rivalCount += crowdedCount;
+            rivalCount += crowded.size();
         });
     }
     return {space.rivals.data(), rivalCount};
@@ -98,7 +126,7 @@ void Grazing::settle(orrery::EnergyField& field) {
                 Workspace& space = workspaces_[worker];
                 auto* stock = &planes.amounts[band * CellBands::kCellsPerBand];
                 serveRivals(serveTheLonely(band, stock, draws, space), stock,
-                            space.tallies.reserve(CellBands::kCellsPerBand));
+                            space.tallies.reserve(CellBands::size(life_->bounds)));
             });
     });
 }

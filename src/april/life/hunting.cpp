@@ -14,8 +14,8 @@ void Hunting::findMeetings(std::size_t band, const orrery::Draws& draws, Workspa
     constexpr std::uint8_t kHunter = 1;
     constexpr std::uint8_t kHunterAndPrey = 3;
     constexpr std::uint8_t kStrike = 7;
-    std::uint8_t* marks = space.marks.reserve(CellBands::kCellsPerBand);
-    std::fill_n(marks, CellBands::kCellsPerBand, 0);
+    std::uint8_t* marks = space.marks.reserve(CellBands::size(life_->bounds));
+    std::fill_n(marks, CellBands::size(life_->bounds), 0);
     const auto forEachMarked = [&](const Kind& kind, std::uint8_t least, const auto& visit) {
         kind.bands.forEachPiece(band, [&](std::span<const CellBands::Entry> entries) {
             CellBands::Entry* const found = space.found.reserve(entries.size());

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -159,6 +160,8 @@ public:
     std::size_t firstOwnColumn = 0;  ///< From here on, the table's columns are the components'.
 
     ByRole<std::vector<Stage>> stages;
+    std::set<const orrery::EnergyField*> fieldsRead;
+    std::set<const orrery::Occupancy*> occupanciesRead;
     std::vector<const Stage*> withGenes;  ///< In the order of the gene column.
     ByRole<std::map<ID, Port>> ports;
     std::optional<RoleRange> objectRoles;  ///< Covers every object component that has run in this kind.

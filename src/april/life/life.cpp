@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "engine/prefetch.h"
+
 namespace april {
 
 Life::Life(World& owner, const WorldSpec& spec) : world(owner), bounds(spec.bounds), simulation(spec.seed) {
@@ -35,6 +37,9 @@ void Life::payUpkeep() {
         const auto payRun = [&](Row first, Row size, int worker) {
             Chunk::Array<std::uint8_t> dying;
             const LifeColumns& columns = kind->columns;
+            for (const auto& column : {columns.age, columns.span, columns.energy, columns.cost}) {
+                if (outgrowsCache()) orrery::prefetch(&column[first + size], size);
+            }
             const Energy sum = orrery::forEachLane(
                 size, [ages = &columns.age[first], spans = &columns.span[first], energies = &columns.energy[first],
                        costs = &columns.cost[first], dying = dying.data()](std::size_t i) {
@@ -116,15 +121,13 @@ void Life::commit() {
 }
 
 void Life::sortScatteredKinds() {
-    // A smaller world stays in the cache in any order.
-    constexpr std::uint64_t kLeastCells = 1U << 19;
     constexpr Row kLeastRows = 1U << 14;
-    constexpr orrery::Tick kLongestWait = 100;
-    if (bounds.cells() < kLeastCells) return;
+    constexpr orrery::Tick kLongestWait = 50;
+    if (!outgrowsCache()) return;
     for (const auto& kind : kinds) {
         orrery::Table& table = *kind->table;
         // Each newborn ends up in a row far from its neighbours', and the others drift apart.
-        const bool scattered = table.added() - kind->addedWhenSorted > table.rows() / 3 ||
+        const bool scattered = table.added() - kind->addedWhenSorted > table.rows() / 10 ||
                                simulation.time() - kind->sortedAt > kLongestWait;
         if (table.rows() < kLeastRows || !scattered) continue;
         orrery::sortByPlace(bounds, table, simulation.workers());

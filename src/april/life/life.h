@@ -70,6 +70,9 @@ public:
         }
     }
 
+    /// Whether it pays to keep rows in order of place, and to fetch what they will need ahead of time.
+    [[nodiscard]] bool outgrowsCache() const { return bounds.cells() >= (1U << 19); }
+
     void payUpkeep();
     void commit();
 
