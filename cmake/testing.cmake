@@ -34,6 +34,8 @@ function(orrery_test name)
     target_link_libraries(${name} PRIVATE GTest::gtest_main GTest::gmock ${given_UNPARSED_ARGUMENTS})
     # Tests spend their time in the libraries; optimising them too would triple the build.
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O0>)
+    # A unity build includes each test file, and g++ then takes its fixtures for a header's.
+    target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
     set(filter "")
     if(ORRERY_ONLY_TESTS)

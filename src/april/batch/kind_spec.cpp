@@ -58,7 +58,8 @@ public:
     }
 
     template <class Part, class Base>
-    void add(Role role, const char* list, const std::vector<ComponentSpec>& specs, bool (World::*remove)(Base*, ID)) {
+    void add(Role role, const char* list, const std::vector<ComponentSpec>& specs,
+             bool (FactoryRegistry::*remove)(Base*, ID)) {
         for (std::size_t i = 0; i < specs.size(); ++i) {
             const std::string name = fmt::format("{}.{}.{}", spec_->name, list, i);
             if (!specs[i].batch == !specs[i].object) {
