@@ -49,6 +49,7 @@ class Docs(unittest.TestCase):
         self.assertIn("a.md:2", self.quoting("\n```cpp\none();\nthree();\n```"))
         self.assertIn("a.md:1", self.quoting("```cpp\nthree();\n// ...\none();\n```"))
         self.assertIn("leads nowhere", self.quoting("[b](b.md)"))
+        self.assertIn("leads nowhere", self.quoting('<img src="b.png">'))
 
 
 if __name__ == "__main__":
