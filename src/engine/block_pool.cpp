@@ -75,8 +75,8 @@ void* BlockPool::take() {
 void BlockPool::give(void* block) noexcept {
     --taken_;
     const auto slab = std::ranges::partition_point(
-        slabs_, [&](const Slab& each) { return std::less_equal<const void*>()(each.bytes + slabSize(), block); });
-    if (slab == slabs_.end() || std::less<const void*>()(block, slab->bytes)) {
+        slabs_, [&](const Slab& each) { return std::less_equal<>()(each.bytes + slabSize(), block); });
+    if (slab == slabs_.end() || std::less<>()(block, slab->bytes)) {
         ::operator delete(block, std::align_val_t{kBlockAlignment});
     } else {
         ::new (block) void*(std::exchange(slab->returned, block));

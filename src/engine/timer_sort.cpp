@@ -66,7 +66,7 @@ bool sortAlarmsBy(std::span<Alarm> alarms, Alarm* spare) {
 void sortAlarms(std::span<Alarm> alarms, Alarm* spare) {
     if (alarms.size() <= kFewAlarms) {
         insertAlarms(alarms.data(), alarms);
-    } else if (!std::is_sorted(alarms.begin(), alarms.end()) && !sortAlarmsBy<&Alarm::deadline>(alarms, spare)) {
+    } else if (!std::ranges::is_sorted(alarms) && !sortAlarmsBy<&Alarm::deadline>(alarms, spare)) {
         sortAlarmsBy<&Alarm::id>(alarms, spare);
     }
 }

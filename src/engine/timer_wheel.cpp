@@ -90,7 +90,7 @@ std::size_t TimerWheel::takePartOf(std::size_t number, Alarm* due) {
 
 Tick TimerWheel::nextDeadline() {
     // The first bucket becomes a heap, so that asking after every cancellation stays cheap.
-    const auto earliestOnTop = [](const Alarm& a, const Alarm& b) { return b < a; };
+    const std::ranges::greater earliestOnTop;
     for (std::size_t number = firstBucket(); number != kNoBucket; number = firstBucket()) {
         AlarmBucket& bucket = buckets_[number];
         const auto alarms = std::views::iota(std::uint32_t{0}) |

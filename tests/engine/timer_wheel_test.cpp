@@ -10,8 +10,6 @@
 namespace orrery {
 namespace {
 
-bool sameAlarm(const Alarm& a, const Alarm& b) { return a.deadline == b.deadline && a.id == b.id; }
-
 /// Up to `bits` wide, with every width as likely as any other.
 Tick anyWidth(std::mt19937_64& random, unsigned bits) { return random() >> (63 - (random() % bits)); }
 
@@ -22,9 +20,9 @@ TEST(SortAlarms, AgreesWithAComparisonSort) {
             std::vector<Alarm> alarms(count);
             for (Alarm& alarm : alarms) alarm = {bits == 0 ? 9 : anyWidth(random, bits), anyWidth(random, 64)};
             std::vector<Alarm> expected = alarms;
-            std::sort(expected.begin(), expected.end());  // NOLINT(modernize-use-ranges): alarms have only `<`.
+            std::ranges::sort(expected);
             sortAlarms(alarms, std::vector<Alarm>(count).data());
-            EXPECT_TRUE(std::ranges::equal(alarms, expected, sameAlarm)) << count << " alarms of " << bits << " bits";
+            EXPECT_TRUE(alarms == expected) << count << " alarms of " << bits << " bits";
         }
     }
 }
@@ -53,7 +51,7 @@ public:
         now_ = std::min(later(now_, time), kNever - 1);
         for (const Alarm& alarm : wheel_.isQuietAt(now_) ? std::span<const Alarm>() : wheel_.takeDue(now_)) {
             if (!pending_.contains(alarm.id)) continue;
-            ASSERT_TRUE(alarm.deadline <= now_ && sameAlarm(alarm, *model_.begin()));
+            ASSERT_TRUE(alarm.deadline <= now_ && alarm == *model_.begin());
             pending_.erase(alarm.id);
             model_.erase(model_.begin());
         }
@@ -69,21 +67,22 @@ private:
     TimerId lastId_ = 0;
 };
 
+void playWheelRound(CheckedWheel& wheel, std::mt19937_64& random, unsigned bits, int round) {
+    const bool crowd = round % 50 == 10;
+    const Tick base = anyWidth(random, bits);
+    for (auto count = crowd ? 3000 : random() % 20; count > 0; --count) wheel.add(later(base, anyWidth(random, bits)));
+    for (auto count = crowd && round > 100 ? 2900 : random() % 10; count > 0; --count) {
+        wheel.cancel(random() % 2 == 0 ? 0 : anyWidth(random, bits));
+        if (round % 3 == 0) wheel.checkNextDeadline();
+    }
+    wheel.step(anyWidth(random, bits) / 4);
+}
+
 TEST(TimerWheel, AgreesWithAnOrderedSetAtEveryScale) {
     std::mt19937_64 random(1);
     for (const unsigned bits : {1, 4, 8, 14, 36, 64}) {
         CheckedWheel wheel;
-        for (int round = 0; round < 200 && !HasFailure(); ++round) {
-            const bool crowd = round % 50 == 10;
-            const Tick base = anyWidth(random, bits);
-            for (auto count = crowd ? 3000 : random() % 20; count > 0; --count)
-                wheel.add(later(base, anyWidth(random, bits)));
-            for (auto count = crowd && round > 100 ? 2900 : random() % 10; count > 0; --count) {
-                wheel.cancel(random() % 2 == 0 ? 0 : anyWidth(random, bits));
-                if (round % 3 == 0) wheel.checkNextDeadline();
-            }
-            wheel.step(anyWidth(random, bits) / 4);
-        }
+        for (int round = 0; round < 200 && !HasFailure(); ++round) playWheelRound(wheel, random, bits, round);
         wheel.step(kNever);
         wheel.checkNextDeadline();
     }

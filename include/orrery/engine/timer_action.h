@@ -85,7 +85,7 @@ private:
         if constexpr (sizeof...(Args) == 0) {
             static_cast<void>(functionIn<Function>(closure)());
         } else {
-            static_cast<void>(functionIn<Function>(closure)(TimerId{id}, std::int32_t{argument}));
+            static_cast<void>(functionIn<Function>(closure)(id, argument));
         }
     }
 

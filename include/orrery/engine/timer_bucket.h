@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,9 +17,7 @@ struct Alarm {
     Tick deadline;
     TimerId id;
 
-    friend bool operator<(const Alarm& a, const Alarm& b) {
-        return a.deadline != b.deadline ? a.deadline < b.deadline : a.id < b.id;
-    }
+    auto operator<=>(const Alarm&) const = default;
 };
 
 /// Sorts alarms in time proportional to their number. `spare` has room for as many, and is overwritten.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -29,8 +30,8 @@ public:
 
     /// A deadline before the last takeDue() counts as that time.
     void add(Alarm alarm) {
-        if (alarm.deadline < now_) alarm.deadline = now_;
-        if (alarm.deadline < quietUntil_) quietUntil_ = alarm.deadline;
+        alarm.deadline = std::max(alarm.deadline, now_);
+        quietUntil_ = std::min(quietUntil_, alarm.deadline);
         place(alarm);
         ++size_;
     }

@@ -3,18 +3,6 @@
 #include <exception>
 
 namespace apollo::bw {
-namespace {
-
-/// An entity and the counts that std::make_shared puts before it span cache lines, which would otherwise arrive one
-/// after the other.
-[[gnu::always_inline]] inline void prefetchEntity(const Entity* entity) {
-    for (const int offset : {-24, 32, 80}) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie outside the object.
-        __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::intptr_t>(entity) + offset));
-    }
-}
-
-}  // namespace
 
 Core::Core(Runtime& runtime, std::unique_ptr<orrery::Simulation> own, Runtime::Clock clock)
     : runtime_(&runtime), own_(std::move(own)), simulation_(own_.get()), timebase_(std::move(clock)) {}
@@ -86,12 +74,9 @@ EntityId Core::add(const std::shared_ptr<Entity>& entity) {
     return id;
 }
 
-bool Core::destroy(EntityId id) {
-    std::shared_ptr<Entity>* stored = entities_.find(id);
-    if (stored == nullptr) return false;
-    prefetchEntity(stored->get());
+bool Core::destroyFound(EntityId id, std::shared_ptr<Entity>& stored) {
     const Scope scope(*this);
-    std::shared_ptr<Entity> entity = entities_.extract(id, *stored);
+    std::shared_ptr<Entity> entity = entities_.extract(id, stored);
     entity->core_ = nullptr;
     if (entity->newestTimer_ != INVALID_TIMER_ID) cancelTimersOf(entity);
     guard([&] { entity->onLeaveWorld(); });
@@ -116,7 +101,7 @@ TimerId Core::addEntityTimer(Entity& entity, double initial, double repeat, std:
     return id;
 }
 
-void Core::remember(Entity& entity, TimerId id) {
+void Core::remember(Entity& entity, TimerId id) const {
     if (entity.olderTimers_ == nullptr) entity.olderTimers_ = std::make_unique<std::vector<TimerId>>();
     std::vector<TimerId>& ids = *entity.olderTimers_;
     // Firing and cancelling leave the list alone. It is weeded when full, and then has room for as many again.

@@ -68,7 +68,19 @@ public:
     std::shared_ptr<Entity> create(std::string_view typeName);
     EntityId add(const std::shared_ptr<Entity>& entity);
     [[nodiscard]] const orrery::IdMap<std::shared_ptr<Entity>>& entities() const { return entities_; }
-    bool destroy(EntityId id);
+
+    /// Starts to load the entity in as few instructions as it can, so that the processor gets this far while the
+    /// call before is still waiting for its own.
+    bool destroy(EntityId id) {
+        std::shared_ptr<Entity>* stored = entities_.find(id);
+        if (stored == nullptr) return false;
+        // Each cache line of an entity, and of the counts that std::make_shared puts before it.
+        for (const int offset : {-24, 32, 80}) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie outside the object.
+            __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::intptr_t>(stored->get()) + offset));
+        }
+        return destroyFound(id, *stored);
+    }
 
     TimerId addEntityTimer(Entity& entity, double initial, double repeat, std::int32_t argument);
     bool delEntityTimer(const Entity& entity, TimerId id);
@@ -98,7 +110,7 @@ private:
 
     /// Runs a user's code, inside a Scope.
     template <class Code>
-    void guard(Code code) {
+    void guard(const Code& code) {
         try {
             code();
         } catch (...) {
@@ -106,10 +118,11 @@ private:
         }
     }
 
+    bool destroyFound(EntityId id, std::shared_ptr<Entity>& stored);
     void fireEntityTimer(const orrery::Firing& firing);
     [[gnu::cold, gnu::noinline]] void end() { delete this; }
     [[gnu::cold]] void reportException();
-    void remember(Entity& entity, TimerId id);
+    void remember(Entity& entity, TimerId id) const;
     [[gnu::noinline]] void cancelTimersOf(const std::shared_ptr<Entity>& entity);
 
     [[gnu::tls_model("initial-exec")]] static constinit inline thread_local Core* innermost = nullptr;
