@@ -157,6 +157,8 @@ TEST_F(SimulationTimers, AHandlerAloneCancelsItsTimers) {
     EXPECT_FALSE(timers.cancel(handler, kept, 6));
     EXPECT_FALSE(timers.cancel(handler, closure));
     EXPECT_TRUE(timers.cancel(handler, dropped, 6));
+    EXPECT_FALSE(timers.cancelOwned(dropped));
+    EXPECT_TRUE(timers.cancelOwned(timers.schedule(handler, 1, 0, TimerOwner{7, nullptr})));
     std::vector<std::string> names;
     timers.forEach([&](const Alarm&, const Timer& timer, const TimerHandler& owner) {
         names.push_back(owner.name() + (timer.hasOwner() ? " data" : " closure"));

@@ -38,10 +38,11 @@ public:
     /// one of the entity's own hooks, the object lasts until that hook returns.
     bool destroy();
 
-    virtual void onEnterWorld() {}
-    virtual void onLeaveWorld() {}
-    virtual void onDestroy() {}
-    virtual void onTimer(TimerId /*timerId*/, std::int32_t /*userArg*/) {}
+    /// The hooks do nothing unless overridden.
+    virtual void onEnterWorld();
+    virtual void onLeaveWorld();
+    virtual void onDestroy();
+    virtual void onTimer(TimerId timerId, std::int32_t userArg);
 
 private:
     friend class Core;

@@ -64,6 +64,13 @@ public:
         }
         return true;
     }
+    /// For an id that the caller got for a timer with an owner. Quicker than cancel(), as it checks only that the
+    /// timer is pending.
+    bool cancelOwned(TimerId id) {
+        Timer* timer = pending_.find(id);
+        if (timer != nullptr) removePlain(id, *timer);
+        return timer != nullptr;
+    }
 
     /// Cancels every timer.
     void clear() { cancelAll(nullptr); }

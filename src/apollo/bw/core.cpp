@@ -86,9 +86,10 @@ bool Core::destroyFound(EntityId id, std::shared_ptr<Entity>& stored) {
 
 void Core::cancelTimersOf(const std::shared_ptr<Entity>& entity) {
     if (entity.get() == firing_) leftWhileFiring_ = entity;
-    entityTimers_.cancel(entity->newestTimer_, entity->id_);
+    if (queue() == nullptr) return;
+    queue()->cancelOwned(entity->newestTimer_);
     if (const auto older = std::move(entity->olderTimers_)) {
-        for (const TimerId timer : *older) entityTimers_.cancel(timer, entity->id_);
+        for (const TimerId timer : *older) queue()->cancelOwned(timer);
     }
 }
 
@@ -114,7 +115,8 @@ void Core::remember(Entity& entity, TimerId id) const {
 }
 
 bool Core::delEntityTimer(const Entity& entity, TimerId id) {
-    return entity.core_ == this && entityTimers_.cancel(id, entity.id_);
+    if (entity.core_ != this || queue() == nullptr) return false;
+    return id == entity.newestTimer_ ? queue()->cancelOwned(id) : entityTimers_.cancel(id, entity.id_);
 }
 
 void Core::setExceptionHandler(Runtime::ExceptionHandler handler) {

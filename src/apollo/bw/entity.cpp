@@ -13,4 +13,9 @@ bool Entity::delTimer(TimerId timerId) { return core_ != nullptr && core_->delEn
 
 bool Entity::destroy() { return core_ != nullptr && core_->destroy(id_); }
 
+void Entity::onEnterWorld() {}
+void Entity::onLeaveWorld() {}
+void Entity::onDestroy() {}
+void Entity::onTimer(TimerId /*timerId*/, std::int32_t /*userArg*/) {}
+
 }  // namespace apollo::bw
