@@ -53,7 +53,8 @@ lint:
 bench:
 	@$(NEED) build test bench
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target bench/all
+	cmake --build --preset release -j $(JOBS) --target bench/all orrery
+	bench/recording $(BUILD)/bin/orrery
 	$(BUILD)/bench/timers
 	$(BUILD)/bench/entities
 
