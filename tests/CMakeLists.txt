@@ -2,6 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/testing.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(space)
+add_subdirectory(april)
 add_subdirectory(apollo)
 add_subdirectory(run)
 add_subdirectory(support/plugins)

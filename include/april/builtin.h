@@ -18,17 +18,17 @@ struct Sight {
 };
 
 /// amount / cap of each cell; 0 past a wall and on barren ground.
-[[nodiscard]] ComponentSpec field(Sight sight);
+[[nodiscard]] ComponentSpec field(const Sight& sight);
 
 /// 1 for each cell that holds another living actor of the kind, else 0.
-[[nodiscard]] ComponentSpec presence(Sight sight);
+[[nodiscard]] ComponentSpec presence(const Sight& sight);
 
 /// One input: min(1, energy / full), after upkeep.
 [[nodiscard]] ComponentSpec energy(Energy full);
 
 /// Two inputs, about the nearest other actor of a kind within a radius: its bearing from the heading / 180, and its
 /// distance / radius. With nobody in reach they are 0 and 1; on the very same spot, 0 and 0.
-[[nodiscard]] ComponentSpec nearest(std::string of, double radius);
+[[nodiscard]] ComponentSpec nearest(const std::string& of, double radius);
 
 enum class Quantity : std::uint8_t { Energy, Age, Generation };
 enum class Relation : std::uint8_t { Below, AtMost, Equal, NotEqual, AtLeast, Above };
@@ -40,11 +40,11 @@ struct Comparison {
 };
 
 /// When all the comparisons hold, the actuators of that name act in this tick.
-[[nodiscard]] ComponentSpec reflex(std::vector<Comparison> when, std::string actuator);
+[[nodiscard]] ComponentSpec reflex(const std::vector<Comparison>& when, const std::string& actuator);
 
 /// A fully connected network from all inputs to all outputs, through layers of these sizes, with x / (1 + |x|) on each.
 /// Its genes are, layer by layer and neuron by neuron, the bias and then the weights.
-[[nodiscard]] ComponentSpec network(std::vector<std::uint32_t> hidden);
+[[nodiscard]] ComponentSpec network(const std::vector<std::uint32_t>& hidden);
 
 /// Two outputs, held to ±1: turns by first × maxTurn, then goes (second + 1) / 2 × maxSpeed.
 [[nodiscard]] ComponentSpec move(double maxTurn, double maxSpeed);

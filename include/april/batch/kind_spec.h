@@ -4,7 +4,6 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <april/logic/partfactory.h>
@@ -26,16 +25,14 @@ struct ComponentSpec {
 
 /// A batch component of class T, made from copies of `args`.
 template <std::derived_from<BatchComponent> T, class... Args>
-[[nodiscard]] ComponentSpec batchComponent(std::string name, Args... args) {
-    return {.name = std::move(name), .batch = [args...] { return std::make_unique<T>(args...); }};
+[[nodiscard]] ComponentSpec batchComponent(const std::string& name, const Args&... args) {
+    return {.name = name, .batch = [args...] { return std::make_unique<T>(args...); }};
 }
 
 /// An object component of class T, made from its actor and copies of `args`.
 template <std::derived_from<ActorComp> T, class... Args>
-[[nodiscard]] ComponentSpec objectComponent(std::string name, Wiring wiring = {}, Args... args) {
-    return {.name = std::move(name),
-            .object = [args...](Actor* actor) { return new T(actor, args...); },
-            .wiring = std::move(wiring)};
+[[nodiscard]] ComponentSpec objectComponent(const std::string& name, const Wiring& wiring = {}, const Args&... args) {
+    return {.name = name, .object = [args...](Actor* actor) { return new T(actor, args...); }, .wiring = wiring};
 }
 
 struct KindSpec {

@@ -7,18 +7,17 @@
 
 namespace april {
 
-template <class RangeOf>
-void BatchRunner::refreshWhereabouts(const RangeOf& rangeOf) {
-    wanted_.clear();
-    for (const auto& kind : life_->kinds) {
-        if (kind->claimRows == 0) continue;
-        for (const Role role : rangeOf(*kind).roles()) {
-            for (const Stage& stage : kind->stages[role]) {
-                for (Whereabouts* seen : stage.occupancyRead) wanted_.emplace_back(seen)->occupancyWanted = true;
-                for (Whereabouts* seen : stage.indexRead) wanted_.emplace_back(seen)->indexWanted = true;
-            }
+void BatchRunner::noteWhatIsRead(const Kind& kind, RoleRange range) {
+    if (kind.claimRows == 0) return;
+    for (const Role role : range.roles()) {
+        for (const Stage& stage : kind.stages[role]) {
+            for (Whereabouts* seen : stage.occupancyRead) wanted_.emplace_back(seen)->occupancyWanted = true;
+            for (Whereabouts* seen : stage.indexRead) wanted_.emplace_back(seen)->indexWanted = true;
         }
     }
+}
+
+void BatchRunner::refreshWhatIsRead() {
     const orrery::Workers& workers = life_->simulation.workers();
     for (Whereabouts* seen : wanted_) {
         const Kind* kind = seen->kind;
@@ -30,6 +29,7 @@ void BatchRunner::refreshWhereabouts(const RangeOf& rangeOf) {
             seen->index.build(*kind->table, kind->columns.x, kind->columns.y, workers);
         }
     }
+    wanted_.clear();
 }
 
 Chunk::Frame BatchRunner::frameOf(const Kind& kind, Row first, Row size) const {
@@ -105,7 +105,8 @@ void BatchRunner::runBeforeObjects() {
         std::fill_n(kind->slots.reserve(kind->slotCount() * rows), kind->slotCount() * rows, 0.0F);
         std::fill_n(kind->gates.reserve(kind->gateCount * rows), kind->gateCount * rows, 0);
     }
-    refreshWhereabouts([](const Kind& kind) { return RoleRange{0, kind.afterObjects().first}; });
+    for (const auto& kind : life_->kinds) noteWhatIsRead(*kind, {0, kind->afterObjects().first});
+    refreshWhatIsRead();
     for (const auto& kind : life_->kinds) runPass(*kind, kind->beforeObjects());
     bookSpending();
 }
@@ -114,7 +115,8 @@ void BatchRunner::runRow(const Kind& kind, Row row, RoleRange range) { runChunk(
 
 void BatchRunner::runAfterObjects() {
     signals_.fit(life_->simulation.workers());
-    refreshWhereabouts([](const Kind& kind) { return kind.afterObjects(); });
+    for (const auto& kind : life_->kinds) noteWhatIsRead(*kind, kind->afterObjects());
+    refreshWhatIsRead();
     for (const auto& kind : life_->kinds) {
         runPass(*kind, kind->afterObjects());
         kind->signalRows = 0;

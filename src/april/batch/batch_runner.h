@@ -29,8 +29,8 @@ private:
         orrery::Buffer<std::uint8_t> gates;
     };
 
-    template <class RangeOf>
-    void refreshWhereabouts(const RangeOf& rangeOf);
+    void noteWhatIsRead(const Kind& kind, RoleRange range);
+    void refreshWhatIsRead();
     /// For the whole chunk from row `first`: its columns, and the cells that it stands on.
     void fetchAhead(const Kind& kind, std::size_t first) const;
     void runPass(Kind& kind, RoleRange range);

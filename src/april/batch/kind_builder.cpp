@@ -98,7 +98,7 @@ bool KindBuilder::fits(const Life& life, const Kind& kind, const DNA& dna) {
                 ++stage;
             } else if (kind.port(role, id) == nullptr) {
                 const Ref<PartFactory> factory(partFactory(life.world, role, id));
-                if (kind.isBatch(role, id) || (factory && factory->createBatch(id))) return false;
+                if (kind.isBatch(role, id) || (factory != nullptr && factory->createBatch(id))) return false;
             }
         }
         if (stage != kind.stages[role].end()) return false;

@@ -66,8 +66,8 @@ private:
 };
 
 template <class Wish>
-ComponentSpec claimant(std::string name, Wish wish, std::function<Claim<Wish>(Declaration&)> declare) {
-    return batchComponent<Claimant<Wish>>(std::move(name), wish, std::move(declare));
+ComponentSpec claimant(const std::string& name, Wish wish, const std::function<Claim<Wish>(Declaration&)>& declare) {
+    return batchComponent<Claimant<Wish>>(name, wish, declare);
 }
 
 }  // namespace

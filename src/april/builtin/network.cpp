@@ -45,8 +45,6 @@ private:
 
 }  // namespace
 
-ComponentSpec network(std::vector<std::uint32_t> hidden) {
-    return batchComponent<Network>("network", std::move(hidden));
-}
+ComponentSpec network(const std::vector<std::uint32_t>& hidden) { return batchComponent<Network>("network", hidden); }
 
 }  // namespace april::builtin

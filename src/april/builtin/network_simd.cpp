@@ -143,10 +143,9 @@ void copySlots(std::size_t slots, std::size_t actors, Activity<const float> from
         std::copy_n(from.first + (n * from.stride), actors, to.first + (n * to.stride));
 }
 
-}  // namespace
+thread_local orrery::Buffer<float> workspace;
 
 void evaluateTiles(const NetworkJob& job) {
-    thread_local orrery::Buffer<float> workspace;
     const std::size_t layerFloats = std::ranges::max(job.layers) * kLanes;
     float* weights = workspace.reserve((job.geneCount * kLanes) + (2 * layerFloats));
     const std::array spares{weights + (job.geneCount * kLanes), weights + (job.geneCount * kLanes) + layerFloats};
@@ -167,6 +166,7 @@ void evaluateTiles(const NetworkJob& job) {
     }
 }
 
+}  // namespace
 }  // namespace april::builtin::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -55,8 +55,8 @@ private:
 
 }  // namespace
 
-ComponentSpec reflex(std::vector<Comparison> when, std::string actuator) {
-    return batchComponent<ComparingReflex>("reflex", std::move(when), std::move(actuator));
+ComponentSpec reflex(const std::vector<Comparison>& when, const std::string& actuator) {
+    return batchComponent<ComparingReflex>("reflex", when, actuator);
 }
 
 }  // namespace april::builtin

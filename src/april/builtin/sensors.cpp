@@ -126,11 +126,11 @@ private:
 
 }  // namespace
 
-ComponentSpec field(Sight sight) { return batchComponent<FieldSensor>("field", std::move(sight)); }
-ComponentSpec presence(Sight sight) { return batchComponent<PresenceSensor>("presence", std::move(sight)); }
+ComponentSpec field(const Sight& sight) { return batchComponent<FieldSensor>("field", sight); }
+ComponentSpec presence(const Sight& sight) { return batchComponent<PresenceSensor>("presence", sight); }
 ComponentSpec energy(Energy full) { return batchComponent<EnergySensor>("energy", full); }
-ComponentSpec nearest(std::string of, double radius) {
-    return batchComponent<NearestSensor>("nearest", std::move(of), radius);
+ComponentSpec nearest(const std::string& of, double radius) {
+    return batchComponent<NearestSensor>("nearest", of, radius);
 }
 
 }  // namespace april::builtin

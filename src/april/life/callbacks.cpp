@@ -6,11 +6,11 @@ namespace april {
 namespace {
 
 thread_local World* callingWorld = nullptr;
+thread_local orrery::Random outsideAnyWorld(1);
 
 }  // namespace
 
 orrery::Random& callingStream() {
-    thread_local orrery::Random outsideAnyWorld(1);
     return callingWorld != nullptr ? callingWorld->simulation().stream() : outsideAnyWorld;
 }
 

@@ -22,7 +22,7 @@ public:
     void add(EventLine& line, ID id);
     /// For an object whose constructor threw: takes it off its list and leaves its count alone.
     void forget(const EventSource& source);
-    void forget(const EventLine& line, ID id);
+    void forget(const EventLine& gone, ID id);
     void clear();
 
     [[nodiscard]] EventSource* sourceAt(std::size_t place) const {

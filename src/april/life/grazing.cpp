@@ -25,10 +25,9 @@ void countVisits(std::span<const CellBands::Entry> entries, std::uint8_t* visits
 
 /// Lists those who are not alone in `crowded`, and returns its end. On its own, this loop keeps all in registers.
 template <class Amount>
-[[gnu::noinline]] const CellBands::Entry** serveIfAlone(std::span<const CellBands::Entry> entries,
-                                                        const std::uint8_t* visits, Amount* stock,
-                                                        const std::uint32_t* wishes, Energy* energies,
-                                                        const CellBands::Entry** crowded) {
+[[gnu::noinline]] CellBands::Entry* serveIfAlone(std::span<const CellBands::Entry> entries, const std::uint8_t* visits,
+                                                 Amount* stock, const std::uint32_t* wishes, Energy* energies,
+                                                 CellBands::Entry* crowded) {
 #pragma GCC unroll 4
     for (const CellBands::Entry& entry : entries) {
         const std::size_t row = entry.row;
@@ -38,7 +37,7 @@ template <class Amount>
         const std::uint64_t meal = std::min<std::uint64_t>(wishes[row], there) & onesIfAlone;
         stock[cell] = static_cast<Amount>(there - meal);
         energies[row] += meal;
-        *crowded = &entry;
+        *crowded = entry;
         crowded += 1 + onesIfAlone;
     }
     return crowded;
@@ -59,14 +58,13 @@ std::span<Grazing::Rival> Grazing::serveTheLonely(std::size_t band, Amount* stoc
     std::size_t rivalCount = 0;
     for (const Source source : sources_) {
         source.bands->forEachPiece(band, [&](std::span<const CellBands::Entry> entries) {
-            const CellBands::Entry** first = space.crowded.reserve(entries.size());
+            CellBands::Entry* first = space.crowded.reserve(entries.size());
             const std::span crowded(first, serveIfAlone(entries, visits, stock, source.wishes, source.energies, first));
             Rival* rival = space.rivals.reserve(rivalCount + crowded.size()) + rivalCount;
             // The ids first, so that many are on their way from memory at once.
-            for (std::size_t i = 0; i < crowded.size(); ++i) rival[i].rank = source.ids[crowded[i]->row];
-            for (const CellBands::Entry* entry : crowded) {
-                *rival = {draws.rank(rival->rank), &source.energies[entry->row], entry->cell,
-                          source.wishes[entry->row]};
+            for (std::size_t i = 0; i < crowded.size(); ++i) rival[i].rank = source.ids[crowded[i].row];
+            for (const auto [row, cell] : crowded) {
+                *rival = {draws.rank(rival->rank), &source.energies[row], cell, source.wishes[row]};
                 ++rival;
             }
             rivalCount += crowded.size();

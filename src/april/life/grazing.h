@@ -40,7 +40,7 @@ private:
     /// For one band at a time.
     struct Workspace {
         orrery::Buffer<std::uint8_t> visits;
-        orrery::Buffer<const orrery::CellBands::Entry*> crowded;
+        orrery::Buffer<orrery::CellBands::Entry> crowded;
         orrery::Buffer<Tally> tallies;
         orrery::Buffer<Rival> rivals;
     };

@@ -149,7 +149,7 @@ public:
     /// Whether its actors all have its DNA but for their genes, and so need no Actor to be born. That ends if a user's
     /// factory takes the place of the one from addKind().
     [[nodiscard]] bool isPlain() const {
-        return plainFactory && plainFactory->world()->actorFactory(dna.kind()) == plainFactory;
+        return plainFactory != nullptr && plainFactory->world()->actorFactory(dna.kind()) == plainFactory;
     }
 
     DNA dna;  ///< What the kind was made from.

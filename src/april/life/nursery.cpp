@@ -116,7 +116,7 @@ bool Nursery::decodeDna(Actor& actor) {
     actor.parts_.reserve(labour->dna);
     for (const Role role : {Role::Brain, Role::Actuator, Role::Sensor, Role::Reflex}) {
         for (const ID id : labour->dna.components(role)) {
-            if (labour->kind->isBatch(role, id) || life_->parts.create(actor, role, id)) continue;
+            if (labour->kind->isBatch(role, id) || life_->parts.create(actor, role, id) != nullptr) continue;
             if (labour->starved || !life_->roster.isBare(actor)) return false;
             if (!warnedOf_.insert(id).second) continue;
             fmt::print(stderr,

@@ -40,8 +40,8 @@ public:
     [[nodiscard]] Actor* actor(Id id);
     [[nodiscard]] Actor* first();
     [[nodiscard]] Actor* at(std::uint64_t index);
-    [[nodiscard]] Actor* after(const Actor& actor);
-    [[nodiscard]] Actor* before(const Actor& actor);
+    [[nodiscard]] Actor* after(const Actor& from);
+    [[nodiscard]] Actor* before(const Actor& from);
 
     /// Calls `visit(id, kind, object or null)` for the living from `least` on, oldest first.
     template <class Visit>

@@ -127,7 +127,7 @@ DNAView DNA::getView(ID id, Factory* factory) {
 }
 
 DNAView DNA::getView(ID id, std::int64_t size, Factory* factory) {
-    const DNAView old = getView(id, factory);
+    DNAView old = getView(id, factory);
     if (std::cmp_less_equal(size, old.count())) return old;
     std::vector<double> genes(old.values().begin(), old.values().end());
     const std::vector<double> average = factory == nullptr ? std::vector<double>{} : factory->averageDNA(id);

@@ -63,7 +63,7 @@ DNA& GenericActorFactory::dna(ID kind) { return dnas_.contains(kind) ? dnas_[kin
 
 Actor* GenericActorFactory::create(ID kind) { return dnas_.contains(kind) ? ActorFactory::create(kind) : nullptr; }
 
-void GenericActorFactory::copyDefaultDNA(DNA& wanted) { wanted = dna(wanted.kind()); }
+void GenericActorFactory::copyDefaultDNA(DNA& dna) { dna = this->dna(dna.kind()); }
 
 WorldFactory::WorldFactory(std::string name) : Factory(nullptr), name_(std::move(name)) {
     AprilLibrary::list(this, name_);

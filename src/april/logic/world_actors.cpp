@@ -33,7 +33,7 @@ std::uint64_t World::populate(ID kind, std::uint64_t count) {
         return Births::found(*life_, *known, count);
     }
     std::uint64_t born = 0;
-    while (born < count && life_->nursery.founder(kind)) ++born;
+    while (born < count && life_->nursery.founder(kind) != nullptr) ++born;
     return born;
 }
 
@@ -90,8 +90,8 @@ bool World::take(Actor* actor, Energy amount) {
     return livesIn(actor, this) && simulation().ledger().release(actor->account(), amount);
 }
 
-Energy World::graze(Actor* actor, std::string_view name, Energy most) {
-    orrery::EnergyField* pasture = field(name);
+Energy World::graze(Actor* actor, std::string_view field, Energy most) {
+    orrery::EnergyField* pasture = this->field(field);
     if (pasture == nullptr || !livesIn(actor, this)) return 0;
     return pasture->harvest(bounds().cellAt(actor->x(), actor->y()), actor->account(), most);
 }

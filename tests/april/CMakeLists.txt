@@ -1,0 +1,1 @@
+orrery_test(AprilTests orrery::april)
