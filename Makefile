@@ -54,6 +54,8 @@ bench:
 	@$(NEED) build test bench
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target bench/all orrery
+	$(BUILD)/bench/meadow $(BUILD)/bench/baseline_meadow
+	$(BUILD)/bench/actors
 	bench/recording $(BUILD)/bin/orrery
 	$(BUILD)/bench/timers
 	$(BUILD)/bench/entities

@@ -4,6 +4,12 @@ foreach(model meadow abm)
     target_compile_options(baseline_${model} PRIVATE -O2)
 endforeach()
 
+add_executable(meadow meadow.cpp)
+target_include_directories(meadow PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(meadow PRIVATE orrery::april)
+add_executable(actors actors.cpp)
+target_link_libraries(actors PRIVATE orrery::april)
+
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libuv REQUIRED IMPORTED_TARGET libuv)

@@ -2,9 +2,6 @@
 // hooks: create them, then look each up, then destroy each, both in random order. Every run is a fresh process.
 
 #include <bigworld/BigWorld.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -14,7 +11,7 @@
 #include <random>
 #include <unordered_map>
 
-#include "timers_support.h"
+#include "support.h"
 
 namespace {
 
@@ -93,21 +90,6 @@ Costs timeRegistry() {
     return {create, find, destroy, create + find + destroy};
 }
 
-Costs inFreshProcess(Costs (*run)()) {
-    void* shared = mmap(nullptr, sizeof(Costs), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    const pid_t child = fork();
-    if (child == 0) {
-        *static_cast<Costs*>(shared) = run();
-        _exit(0);
-    }
-    int status = 1;
-    if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0) {
-        std::fputs("entities: a run failed\n", stderr);
-        std::exit(1);
-    }
-    return *static_cast<Costs*>(shared);
-}
-
 /// Returns the median total.
 double report(const char* name, const std::vector<Costs>& runs) {
     std::printf("  %-14s", name);
@@ -128,8 +110,8 @@ int main() {
     std::vector<Costs> facade;
     std::vector<Costs> map;
     for (int run = 0; run < 5; ++run) {
-        facade.push_back(inFreshProcess(timeRegistry<FacadeRegistry>));
-        map.push_back(inFreshProcess(timeRegistry<MapRegistry>));
+        facade.push_back(bench::inFreshProcess(timeRegistry<FacadeRegistry>));
+        map.push_back(bench::inFreshProcess(timeRegistry<MapRegistry>));
     }
     std::printf("a million entities, ns each\n  %-14s   create  look up  destroy    total\n", "");
     const double ours = report("Orrery", facade);

@@ -15,8 +15,8 @@
 #include <string>
 #include <vector>
 
+#include "support.h"
 #include "timers_contenders.h"
-#include "timers_support.h"
 
 namespace {
 

@@ -53,7 +53,7 @@ public:
     Rations(Energy supply, Energy demand, Energy offset) : supply_(supply), demand_(demand), offset_(offset) {
         for (std::size_t want = 1; want < shares_.size(); ++want) {
             shares_[want] = shares_[want - 1];
-            shares_[want].whole += carry(shares_[want].rest, supply);
+            shares_[want].whole += carry(shares_[want].rest, supply, demand);
         }
     }
 
@@ -62,9 +62,11 @@ public:
         return withWants(field, block, [&]<class Amount>(Amount* amounts, auto wantOf) {
             auto rest = static_cast<Energy>(((Wide{before} * supply_) + offset_) % demand_);
             Energy grown = 0;
+            const Energy demand =
+                demand_;  // A copy, since the compiler must assume that a byte store changes anything.
             for (std::size_t i = 0, size = block.size; i < size; ++i) {
                 const Share share = shareOf(wantOf(i));
-                const Energy given = share.whole + carry(rest, share.rest);
+                const Energy given = share.whole + carry(rest, share.rest, demand);
                 amounts[i] += static_cast<Amount>(given);
                 grown += given;
             }
@@ -79,16 +81,16 @@ private:
         Energy rest = 0;
     };
 
-    /// Adds modulo D, and returns 1 if that wrapped.
-    Energy carry(Energy& rest, Energy more) const {
-        const Energy room = demand_ - more;
-        const bool wraps = rest >= room;
-        rest = wraps ? rest - room : rest + more;
-        return wraps ? 1 : 0;
+    /// Adds modulo D, and returns 1 if that wrapped. A branch here would be guessed wrong half the time.
+    static Energy carry(Energy& rest, Energy more, Energy demand) {
+        const Energy wraps = rest >= demand - more ? 1 : 0;
+        rest += more - (demand & (0 - wraps));
+        return wraps;
     }
 
     [[nodiscard]] Share shareOf(Energy want) const {
-        if (want < shares_.size()) return shares_[want];
+        if (want < shares_.size()) [[likely]]
+            return shares_[want];
         const Wide product = Wide{want} * supply_;
         return {.whole = static_cast<Energy>(product / demand_), .rest = static_cast<Energy>(product % demand_)};
     }

@@ -78,7 +78,7 @@ void Schedule::compact() {
         actors_[kept]->place_ = kept;
         ++kept;
     }
-    turns_.resize(end);
+    turns_.resize(end, emptyTurn());
     actors_.resize(kept);
     starts_.resize(kept + 1);
     starts_.back() = end;
@@ -92,46 +92,52 @@ std::span<Schedule::Turn> Schedule::turnsOf(const Actor& actor) {
 
 void Schedule::forget(Actor& actor) {
     if (actor.place_ == orrery::kNoRow) return;
-    std::ranges::fill(turnsOf(actor), Turn{});
+    std::ranges::fill(turnsOf(actor), emptyTurn());
     actors_[std::exchange(actor.place_, orrery::kNoRow)] = nullptr;
     ++dead_;
 }
 
 void Schedule::forget(const Actor& actor, const ActorComp* part) {
-    std::ranges::replace_if(turnsOf(actor), [&](Turn turn) { return turn.target() == part; }, Turn{});
+    std::ranges::replace_if(turnsOf(actor), [&](Turn turn) { return turn.target() == part; }, emptyTurn());
 }
 
 void Schedule::takeRare(Turn turn) {
-    if (turn.tag() == static_cast<std::size_t>(Turn::Sort::GatedPart)) {
+    if (turn.sort() == Turn::Sort::GatedPart) {
         auto* part = static_cast<ActorComp*>(turn.target());
         const Parts::Socket socket = Parts::socketOf(*part);
         if (*socket.kind->gateAt(*socket.port->gate, socket.row) != 0) part->doSteps(1);
         return;
     }
     const auto* actor = static_cast<const Actor*>(turn.target());
-    const std::size_t role = turn.tag() - static_cast<std::size_t>(Turn::Sort::Batch);
+    const std::size_t role = static_cast<std::size_t>(turn.sort()) - static_cast<std::size_t>(Turn::Sort::Batch);
     life_->batches.runRow(*actor->kind_, actor->row(), {role, role + 1});
     if (!dealing_) life_->batches.bookSpending();
 }
 
 inline void Schedule::take(Turn turn) {
-    if (turn.tag() != 0) [[unlikely]] {
+    if (turn.sort() == Turn::Sort::Part) [[likely]] {
+        static_cast<ActorComp*>(turn.address())->doSteps(1);
+    } else if (turn.sort() != Turn::Sort::Empty) {
         takeRare(turn);
-    } else if (!turn.isEmpty()) [[likely]] {
-        static_cast<ActorComp*>(turn.target())->doSteps(1);
     }
 }
 
 void Schedule::run() {
-    constexpr std::size_t kFetchAhead = 48;
+    constexpr std::ptrdiff_t kFetchAhead = 96;
+    // With 1, 2, 3, 4 or 6 parts an actor, each call in the unrolled loop then always goes to the same function, which
+    // a CPU predicts fastest.
+    constexpr std::ptrdiff_t kUnrolled = 12;
     // A part may empty any turn, but the array itself changes only in update().
     const Turn* turn = turns_.data();
     const Turn* const end = turn + turns_.size();
     while (turn != end) {
         life_->callbacks.guard([&] {
-            while (end - turn > static_cast<std::ptrdiff_t>(kFetchAhead)) {
-                __builtin_prefetch(turn[kFetchAhead].target());
-                take(*turn++);
+            while (end - turn >= kFetchAhead + kUnrolled) {
+#pragma GCC unroll 12
+                for (std::ptrdiff_t i = 0; i < kUnrolled; ++i) {
+                    __builtin_prefetch(turn[kFetchAhead].address());
+                    take(*turn++);
+                }
             }
             while (turn != end) take(*turn++);
         });

@@ -38,18 +38,21 @@ private:
     /// One call, in one word: a part, or the batch components of one role for an actor.
     class Turn {
     public:
-        enum class Sort : std::uint8_t { Part, GatedPart, Batch };  // Batch is followed by one for each further role.
+        /// Batch is followed by one for each further role.
+        enum class Sort : std::uint8_t { Part, Empty, GatedPart, Batch };
 
-        Turn() = default;
         Turn(void* target, Sort sort, std::size_t role = 0)
             : address_(static_cast<std::byte*>(target) + static_cast<std::size_t>(sort) + role) {}
 
-        [[nodiscard]] bool isEmpty() const { return address_ == nullptr; }
-        [[nodiscard]] std::size_t tag() const { return reinterpret_cast<std::uintptr_t>(address_) % alignof(void*); }
-        [[nodiscard]] void* target() const { return address_ - tag(); }
+        [[nodiscard]] Sort sort() const {
+            return static_cast<Sort>(reinterpret_cast<std::uintptr_t>(address_) % alignof(void*));
+        }
+        [[nodiscard]] void* target() const { return address_ - static_cast<std::size_t>(sort()); }
+        /// Within a few bytes of the target, and for a Part the target itself.
+        [[nodiscard]] void* address() const { return address_; }
 
     private:
-        std::byte* address_ = nullptr;
+        std::byte* address_;
     };
 
     /// Returns whether a kind's passes changed.
@@ -58,6 +61,7 @@ private:
     void compact();
     void take(Turn turn);
     void takeRare(Turn turn);
+    [[nodiscard]] Turn emptyTurn() { return {this, Turn::Sort::Empty}; }
     [[nodiscard]] std::span<Turn> turnsOf(const Actor& actor);
 
     Life* life_;

@@ -6,9 +6,6 @@
 
 namespace april {
 
-void* ActorComp::operator new(std::size_t size) { return ::operator new(size); }
-void ActorComp::operator delete(void* part, std::size_t) { ::operator delete(part); }
-
 ActorComp::ActorComp(Role role, Actor* actor, Energy cost, Energy energy) {
     if (actor != nullptr && actor->world() != nullptr) {
         Life::of(*actor->world()).parts.attach(*actor, *this, role, cost, energy);

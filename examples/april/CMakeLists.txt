@@ -1,0 +1,15 @@
+# Each program ends with what it prints, in lines that start with "// > ".
+file(GLOB lessons CONFIGURE_DEPENDS *.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lessons})
+foreach(source IN LISTS lessons)
+    cmake_path(GET source STEM lesson)
+    add_executable(april_${lesson} ${source})
+    target_link_libraries(april_${lesson} PRIVATE orrery::april)
+    target_compile_options(april_${lesson} PRIVATE -O0)
+
+    file(STRINGS ${source} lines REGEX "^// > ")
+    list(TRANSFORM lines REPLACE "^// > " "")
+    list(JOIN lines "\n" output)
+    add_test(NAME April.${lesson} COMMAND april_${lesson})
+    set_tests_properties(April.${lesson} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$")
+endforeach()
