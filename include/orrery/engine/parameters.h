@@ -95,6 +95,10 @@ public:
     /// Call after the last declaration. Throws ParameterError, with the nearest name, for a value that nobody took.
     void refuseUndeclared() const;
 
+    /// False when a snapshot is about to replace the model's state: it may then save itself the work of making agents.
+    [[nodiscard]] bool needsFounders() const { return needsFounders_; }
+    void setNeedsFounders(bool needed) { needsFounders_ = needed; }
+
 private:
     template <class T>
     using Stored = std::conditional_t<std::floating_point<T>, double,
@@ -123,6 +127,7 @@ private:
 
     std::vector<Given> given_;
     std::vector<Parameter> declared_;
+    bool needsFounders_ = true;
 };
 
 /// As TOML writes it.

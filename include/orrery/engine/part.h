@@ -8,6 +8,8 @@
 
 namespace orrery {
 
+class Archive;
+
 /// A named piece of a simulation's state: a table, a field, a space.
 class Part {
 public:
@@ -23,6 +25,18 @@ public:
 
     /// The sum of this part's accounts, counted afresh: the audit holds it against the ledger.
     [[nodiscard]] virtual Energy energyHeld() const { return 0; }
+
+    /// Saves the state, but not the parameters: loading builds the model, perhaps with other parameters, and then fills
+    /// it. Both throw ArchiveError unless they are overridden, so that nothing is dropped silently.
+    virtual void save(Archive& archive) const;
+    /// Replaces the state. Parts load in the order they were added, after the clock and the ledger.
+    virtual void load(const Archive& archive);
+    /// Every part has loaded: the time to rebuild what is derived from other parts.
+    virtual void afterLoad() {}
+
+protected:
+    /// A digest() for a part that is small.
+    [[nodiscard]] std::uint64_t digestOfSaved() const;
 
 private:
     std::string name_;

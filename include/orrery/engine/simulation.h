@@ -109,6 +109,13 @@ public:
     /// A hash of the whole state: the same on any thread count, instruction set and compiler, observed or not.
     [[nodiscard]] std::uint64_t digest() const;
 
+    /// Between ticks. The archive borrows the columns, so use it before the state changes. Throws ArchiveError, with
+    /// its name, for state that cannot be saved.
+    void save(Archive& archive) const;
+    /// Fills a simulation that was built as the saved one was. Throws ArchiveError for what does not fit, and the
+    /// simulation is then good only for another load().
+    void load(const Archive& archive);
+
 private:
     [[nodiscard]] Part* findPart(std::string_view name) const;
 

@@ -86,6 +86,9 @@ public:
 
     [[nodiscard]] std::uint64_t digest() const override;
     [[nodiscard]] Energy energyHeld() const override;
+    void save(Archive& archive) const override;
+    /// The columns must be the ones that were saved, in any order.
+    void load(const Archive& archive) override;
 
 private:
     Row extend(std::size_t count);

@@ -13,6 +13,8 @@
 
 namespace orrery {
 
+class Archive;
+
 /// A simulation's scheduled events. Due timers fire in order of deadline, then of creation; one made while timers
 /// fire waits for the next pass. A repeating timer keeps its phase, and fires once for any number of missed periods.
 class Timers {
@@ -94,6 +96,11 @@ public:
     void forEach(const std::function<void(const Alarm&, const Timer&, const TimerHandler&)>& visit) const;
     /// 0 for a queue that was never used.
     [[nodiscard]] std::uint64_t digest() const;
+
+    /// Throws ArchiveError, with its handler's name, for a timer that is not plain data.
+    void save(Archive& archive) const;
+    /// Replaces all timers. Handlers are found by name.
+    void load(const Archive& archive);
 
 private:
     friend class TimerHandler;

@@ -87,6 +87,9 @@ public:
     [[nodiscard]] std::uint64_t digest() const override {
         return combine(combine(bounds_.width, bounds_.height), static_cast<std::uint64_t>(bounds_.edges));
     }
+    void save(Archive& archive) const override;
+    /// Refuses another size. The edges may change.
+    void load(const Archive& archive) override;
 
 private:
     Bounds bounds_;

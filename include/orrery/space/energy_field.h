@@ -73,6 +73,9 @@ public:
     void read(Cell first, std::span<double> values) const override;
     [[nodiscard]] std::uint64_t digest() const override;
     [[nodiscard]] Energy energyHeld() const override;
+    void save(Archive& archive) const override;
+    /// Takes the amounts, and keeps its own growth and caps. What is above a cell's cap returns to the free pool.
+    void load(const Archive& archive) override;
 
 private:
     std::variant<Planes<std::uint8_t>, Planes<std::uint16_t>, Planes<std::uint32_t>> planes_;

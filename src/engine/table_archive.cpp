@@ -1,0 +1,80 @@
+#include <orrery/engine/table.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include <orrery/engine/archive.h>
+
+namespace orrery {
+namespace {
+
+bool hasRepeatedId(std::span<const Id> ids) {
+    if (ids.empty()) return false;
+    const auto [least, most] = std::ranges::minmax(ids);
+    if ((most - least) / 256 > ids.size()) {
+        std::vector<Id> sorted(ids.begin(), ids.end());
+        std::ranges::sort(sorted);
+        return std::ranges::adjacent_find(sorted) != sorted.end();
+    }
+    std::vector<bool> seen(most - least + 1);
+    for (const Id id : ids) {
+        if (seen[id - least]) return true;
+        seen[id - least] = true;
+    }
+    return false;
+}
+
+}  // namespace
+
+void Table::save(Archive& archive) const {
+    archive.put("added", added_);
+    Archive& values = archive.addGroup("columns");
+    Archive& widths = archive.addGroup("widths");
+    for (const auto& column : columns_) {
+        widths.put(column->name(), column->options().width);
+        values.lendBytes(column->name(), column->type(), {column->bytes(), rows_ * column->rowBytes()});
+    }
+}
+
+void Table::load(const Archive& archive) {
+    const Archive& values = archive.group("columns");
+    for (const std::string& saved : values.names()) {
+        if (findColumn(saved) == nullptr) archive.refuse(fmt::format("the model lacks the saved column '{}'", saved));
+    }
+    const auto ids = values.get<std::vector<Id>>("id");
+    for (const auto& column : columns_) {
+        const std::string& name = column->name();
+        if (!values.has(name)) archive.refuse(fmt::format("the model has a column '{}', which was not saved", name));
+        const auto width = archive.group("widths").get<std::uint32_t>(name);
+        if (width != column->options().width) {
+            archive.refuse(
+                fmt::format("the number of '{}' cannot change from {} to {}", name, width, column->options().width));
+        }
+        if (values.count(name, column->type()) != ids.size() * width) {
+            archive.refuse(fmt::format("'{}' has not as many rows as 'id'", name));
+        }
+    }
+    std::vector<Id> living = ids;
+    std::erase(living, kNoId);
+    if (hasRepeatedId(living)) archive.refuse("an id is there twice");
+    if (order_ == RowOrder::ById && !std::ranges::is_sorted(living)) archive.refuse("the rows are not in order of id");
+    const auto added = archive.get<std::uint64_t>("added");
+    if (added < living.size() || ids.size() > kMaxRows) archive.refuse("there are too many rows");
+
+    index_.reset();
+    for (Row row = 0; row < rows_; ++row) remove(row);
+    commit(Workers(1));
+    addUnset(ids);
+    added_ = added;
+    for (Row row = 0; row < rows_; ++row) {
+        if (alive(row)) continue;
+        ids_[row] = ~kNoId;
+        remove(row);
+    }
+    for (const auto& column : columns().subspan(1)) {
+        values.fillBytes(column->name(), column->type(), {column->bytes(), rows_ * column->rowBytes()});
+    }
+}
+
+}  // namespace orrery
