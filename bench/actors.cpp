@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <memory>
 #include <random>
-#include <stdexcept>
 
 #include <april/batch/kind_spec.h>
 
@@ -155,7 +154,7 @@ Costs measure(std::size_t count) {
                 for (std::size_t tick = 0; tick < ticks; ++tick) world.advance();
             });
         }
-        if (World::steps(actors[0]) != before + (rounds.size() * ticks)) throw std::logic_error("a part missed a tick");
+        if (World::steps(actors[0]) != before + (rounds.size() * ticks)) bench::fail("a part missed a tick");
         return bench::median(rounds);
     };
     Costs costs;

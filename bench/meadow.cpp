@@ -10,7 +10,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
-#include <stdexcept>
 
 #include "support.h"
 
@@ -65,7 +64,7 @@ double runBaseline(const std::string& program, std::uint32_t side, int ticks) {
     double actorTicks = 0;
     double seconds = 0;
     const int read = std::fscanf(timing, R"({"actor_ticks": %lf, "seconds": %lf})", &actorTicks, &seconds);
-    if (pclose(timing) != 0 || read != 2) throw std::runtime_error("the baseline failed");
+    if (pclose(timing) != 0 || read != 2) bench::fail("the baseline failed");
     return 1e9 * seconds / actorTicks;
 }
 
@@ -78,7 +77,7 @@ void compare(const std::string& baseline, std::uint32_t side, int ticks, double 
     const Result one = run(usual, spec, ticks);
     spec.threads = 2;
     const Result two = run(usual, spec, ticks);
-    if (one.digest != two.digest) throw std::logic_error("the digest depends on the threads");
+    if (one.digest != two.digest) bench::fail("the digest depends on the threads");
     std::printf("side %u, %d ticks, %lu actors, digest %016lx\n", side, ticks, one.actors, one.digest);
     std::printf("  ns an actor-tick: baseline %.0f, one thread %.1f, two threads %.1f; %.1f allocations a tick\n",
                 bench::median(plain), one.nanoseconds, two.nanoseconds, one.allocations);

@@ -6,12 +6,17 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace bench {
+
+[[noreturn]] inline void fail(const char* problem) {
+    std::fprintf(stderr, "benchmark: %s\n", problem);
+    std::exit(1);
+}
 
 inline double cpuNanoseconds() {
     timespec now{};
@@ -37,8 +42,7 @@ auto inFreshProcess(const Work& work) {
         _exit(0);
     }
     int status = 1;
-    if (child < 0 || waitpid(child, &status, 0) != child || status != 0)
-        throw std::runtime_error("a measured run failed");
+    if (child < 0 || waitpid(child, &status, 0) != child || status != 0) fail("a measured run failed");
     const Result result = *shared;
     munmap(shared, sizeof(Result));
     return result;

@@ -13,7 +13,7 @@ int main() {
 
     const Ref<Actor> child = adopt(world->createOffspring(mother, father));
     std::cout << "generation " << child->generation() << ", and each parent has " << mother->energy() << " left\n";
-    if (!adopt(world->createOffspring(mother))) std::cout << "too little for a child of her own\n";
+    if (adopt(world->createOffspring(mother)) == nullptr) std::cout << "too little for a child of her own\n";
 }
 
 // > generation 1, and each parent has 20 left

@@ -61,7 +61,7 @@ TEST_F(Claims, TwoEqualsWinOneMealEquallyOften) {
         ASSERT_NE(world->take(rivals[1], 40), older);
         olderWins += older ? 1 : 0;
     }
-    EXPECT_NEAR(olderWins, kContests / 2, kContests * 0.015);
+    EXPECT_NEAR(olderWins, kContests * 0.5, kContests * 0.015);
 }
 
 TEST_F(Claims, HuntsAreFairToHuntersAndPreyAndFollowTheChance) {

@@ -53,8 +53,11 @@ void* ActorComp::operator new(std::size_t size) {
 }
 
 void ActorComp::operator delete(void* part, std::size_t size) {
-    if (size > PartPool::kLargest) return ::operator delete(part);
-    partPools[size / alignof(ActorComp)].giveBack(part);
+    if (size > PartPool::kLargest) {
+        ::operator delete(part);
+    } else {
+        partPools[size / alignof(ActorComp)].giveBack(part);
+    }
 }
 
 }  // namespace april
