@@ -52,6 +52,7 @@ lint:
 ## bench: the benchmarks beside their peers
 bench:
 	@$(NEED) build test bench
+	@if [ ! -d build/entt ] && command -v micromamba >/dev/null; then micromamba create -qy -p ./build/entt -c conda-forge entt; fi
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target bench/all orrery
 	$(BUILD)/bench/meadow $(BUILD)/bench/baseline_meadow
@@ -59,6 +60,8 @@ bench:
 	bench/recording $(BUILD)/bin/orrery
 	$(BUILD)/bench/timers
 	$(BUILD)/bench/entities
+	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi
+	$(BUILD)/bench/abm_compare
 
 ## survival: every shipped scenario is alive at tick 10,000 in 9 seeds of 10
 survival: program

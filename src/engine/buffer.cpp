@@ -3,14 +3,15 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cstring>
+#include <cstdint>
+#include <cstdlib>
 #include <new>
 
 namespace orrery {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
-constexpr std::align_val_t kCacheLine{64};
+constexpr std::size_t kCacheLine = 64;
 
 bool isMapped(std::size_t size) { return size >= kHugePage; }
 
@@ -20,13 +21,22 @@ std::byte* onHugePages(void* mapping, std::size_t size) {
     return static_cast<std::byte*>(mapping);
 }
 
+/// Aligns by hand, and notes how far in the byte before: the library's aligned allocation is several times as slow.
+std::byte* onHeap(std::size_t size) {
+    auto* block = static_cast<std::byte*>(std::calloc(size + kCacheLine, 1));
+    if (block == nullptr) throw std::bad_alloc();
+    const std::size_t lead = kCacheLine - (reinterpret_cast<std::uintptr_t>(block) % kCacheLine);
+    block[lead - 1] = static_cast<std::byte>(lead);
+    return block + lead;
+}
+
 }  // namespace
 
-Bytes::~Bytes() {
+void Bytes::release() {
     if (isMapped(size_)) {
         munmap(data_, size_);
     } else {
-        ::operator delete(data_, kCacheLine);
+        std::free(data_ - std::to_integer<int>(data_[-1]));
     }
 }
 
@@ -43,8 +53,7 @@ void Bytes::grow(std::size_t size) {
         void* mapping = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         larger.data_ = onHugePages(mapping, size);
     } else {
-        larger.data_ = static_cast<std::byte*>(::operator new(size, kCacheLine));
-        std::memset(larger.data_ + size_, 0, size - size_);
+        larger.data_ = onHeap(size);
     }
     larger.size_ = size;
     std::copy_n(data_, size_, larger.data_);

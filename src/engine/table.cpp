@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
+
+#include "engine/compaction.h"
 
 namespace orrery {
 
@@ -20,7 +23,7 @@ const AnyColumn& Table::addColumn(std::string name, ValueType type, ColumnOption
             fmt::format("column '{}' needs at least one value a row, and as an account exactly one Energy", name));
     }
     auto column = std::make_unique<AnyColumn>(std::move(name), type, options);
-    column->values_.reserve(capacity_ * column->rowBytes());
+    column->values_.reserve((capacity_ + kMarkedRows) * column->rowBytes());
     return *columns_.emplace_back(std::move(column));
 }
 
@@ -38,39 +41,45 @@ const AnyColumn& Table::column(std::string_view name, ValueType type) const {
     return *found;
 }
 
-Row Table::extend(std::size_t count) {
-    const std::size_t needed = rows_ + count;
-    if (needed > capacity_) {
-        if (needed > kMaxRows) throw std::length_error(fmt::format("'{}' cannot hold over {} rows", name(), kMaxRows));
-        const auto capacity =
-            std::clamp<std::size_t>(std::max<std::size_t>(needed, capacity_ * 3ULL / 2), 64, kMaxRows);
-        for (const auto& column : columns_) column->values_.reserve(capacity * column->rowBytes());
-        capacity_ = static_cast<Row>(capacity);
+void Table::grow(std::size_t needed) {
+    if (needed > kMaxRows) throw std::length_error(fmt::format("'{}' cannot hold over {} rows", name(), kMaxRows));
+    const auto capacity = std::clamp<std::size_t>(
+        std::max<std::size_t>(needed, capacity_ + std::max(capacity_ / 2, std::min<Row>(capacity_, 2048))), 64,
+        kMaxRows);
+    gaps_.reserve(capacity + 1);
+    for (const auto& column : columns_) {
+        column->values_.reserve((capacity + kMarkedRows) * column->rowBytes());
+        if (onGrowth_) onGrowth_();  // At once, because the next column may not get its memory.
     }
-    added_ += count;
-    return std::exchange(rows_, static_cast<Row>(needed));
-}
-
-Row Table::add(Id id) {
-    const Row row = addUnset({&id, 1});
-    for (const auto& column : columns().subspan(1)) std::memset(column->bytes(row), 0, column->rowBytes());
-    return row;
+    capacity_ = static_cast<Row>(capacity);
 }
 
 Row Table::addUnset(std::span<const Id> ids) {
-    const Row first = extend(ids.size());
-    std::ranges::copy(ids, ids_.data() + first);
+    makeRoom(ids.size());
+    std::ranges::copy(ids, ids_.data() + rows_);
+    return enrol(ids.size());
+}
+
+Row Table::addCopies(Id firstId, std::span<const Row> rows) {
+    makeRoom(rows.size());
+    const Row first = rows_;
+    for (const auto& column : columns().subspan(1)) {
+        column->withRowBytes([rows, from = column->bytes(), to = column->bytes(first)](auto size) {
+            for (std::size_t i = 0; i < rows.size(); ++i) std::memcpy(to + (i * size), from + (rows[i] * size), size);
+        });
+    }
+    std::iota(ids_.data() + first, ids_.data() + first + rows.size(), firstId);
+    return enrol(rows.size());
+}
+
+/// Makes rows of the ids that have been written past the last.
+Row Table::enrol(std::size_t count) {
+    added_ += count;
+    const Row first = std::exchange(rows_, static_cast<Row>(rows_ + count));
     if (index_) {
         for (Row row = first; row < rows_; ++row) index_->insert(ids_[row], row + 1);
     }
     return first;
-}
-
-void Table::remove(Row row) {
-    if (!alive(row)) return;
-    gaps_.push_back(row);
-    if (index_) index_->erase(ids_[row]);
-    ids_[row] = kNoId;
 }
 
 std::vector<Row> Table::rowsById() const {

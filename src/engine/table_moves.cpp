@@ -6,19 +6,10 @@
 #include <cassert>
 #include <cstring>
 
+#include "engine/compaction.h"
+
 namespace orrery {
 namespace {
-
-/// Calls `visit(bytes a row)`, with a constant for the common sizes so that a copy becomes one instruction.
-template <class Visit>
-void withRowBytes(const AnyColumn& column, const Visit& visit) {
-    switch (column.rowBytes()) {
-        case 1: return visit(std::integral_constant<std::size_t, 1>{});
-        case 4: return visit(std::integral_constant<std::size_t, 4>{});
-        case 8: return visit(std::integral_constant<std::size_t, 8>{});
-        default: return visit(column.rowBytes());
-    }
-}
 
 void prefetchRow(const std::byte* row, std::size_t bytes) {
     for (std::size_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(row + offset);
@@ -87,31 +78,30 @@ void Table::reindex(Row row) {
 }
 
 void Table::commit(const Workers& workers) {
-    if (gaps_.empty()) return;
+    if (gapCount_ == 0) return;
     if (order_ == RowOrder::ById) {
         closeGapsInOrder();
     } else {
         fillGapsFromEnd(workers);
     }
+    everUsed_ = std::max<Row>(everUsed_, rows_ + kMarkedRows);
     rows_ = count();
-    gaps_.clear();
+    gapCount_ = 0;
 }
 
 void Table::closeGapsInOrder() {
-    std::ranges::sort(gaps_);
-    for (const auto& column : columns_) {
-        for (Row closed = 0; closed < gaps_.size(); ++closed) {
-            const Row first = gaps_[closed] + 1;
-            const Row last = closed + 1 < gaps_.size() ? gaps_[closed + 1] : rows_;
-            std::memmove(column->bytes(first - closed - 1), column->bytes(first), (last - first) * column->rowBytes());
-        }
-    }
-    for (Row row = gaps_.front(); row < count(); ++row) reindex(row);
+    const Row first = std::ranges::min(gaps());
+    const Row later = rows_ - first;
+    std::uint8_t* living = livingBits_.reserve((later / kMarkedRows) + 1);
+    markLiving({ids_.data() + first, later}, living);
+    for (const auto& column : columns_) keepMarked(column->bytes(first), column->rowBytes(), later, living);
+    if (!index_) return;
+    for (Row row = first; row < count(); ++row) reindex(row);
 }
 
 void Table::fillGapsFromEnd(const Workers& workers) {
     const Row kept = count();
-    std::ranges::partition(gaps_, [kept](Row gap) { return gap < kept; });
+    std::ranges::partition(gaps(), [kept](Row gap) { return gap < kept; });
     fillers_.clear();
     for (Row row = kept; row < rows_; ++row) {
         if (alive(row)) fillers_.push_back(row);
@@ -119,7 +109,7 @@ void Table::fillGapsFromEnd(const Workers& workers) {
     workers.parallelFor(fillers_.size(), 512, [&](std::size_t first, std::size_t last, int) {
         for (const auto& column : columns_) {
             std::byte* values = column->bytes();
-            withRowBytes(*column, [&](auto bytes) {
+            column->withRowBytes([&](auto bytes) {
                 for (std::size_t i = first; i < last; ++i) {
                     if (bytes > 64 && i + 4 < last) prefetchRow(values + (gaps_[i + 4] * bytes), bytes);
                     std::memcpy(values + (gaps_[i] * bytes), values + (fillers_[i] * bytes), bytes);
@@ -131,7 +121,7 @@ void Table::fillGapsFromEnd(const Workers& workers) {
 }
 
 void Table::reorder(std::span<Row> order, const Workers& workers) {
-    assert(order_ == RowOrder::Any && gaps_.empty() && order.size() == rows_);
+    assert(order_ == RowOrder::Any && gapCount_ == 0 && order.size() == rows_);
     const auto narrow = [](const auto& column) { return column->rowBytes() <= sizeof(Id); };
     {
         Bytes copy;
@@ -139,7 +129,7 @@ void Table::reorder(std::span<Row> order, const Workers& workers) {
         for (const auto& column : columns_) {
             if (!narrow(column)) continue;
             std::byte* values = column->bytes();
-            withRowBytes(*column, [&](auto bytes) {
+            column->withRowBytes([&](auto bytes) {
                 workers.parallelFor(rows_, 16384, [&](std::size_t first, std::size_t last, int) {
                     std::memcpy(copy.data() + (first * bytes), values + (first * bytes), (last - first) * bytes);
                 });

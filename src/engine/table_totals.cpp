@@ -41,7 +41,7 @@ double Table::mean(const AnyColumn& column) const {
             const T* values = Column<T>(column).data();
             const std::size_t width = column.options().width;
             for (Row row = 0; row < rows_; ++row) {
-                if (gaps_.empty() || alive(row)) visit(values[row * width]);
+                if (gapCount_ == 0 || alive(row)) visit(values[row * width]);
             }
         };
         if constexpr (std::is_floating_point_v<T>) {
@@ -74,7 +74,7 @@ Energy Table::energyHeld() const {
         if (!column->options().account) continue;
         const Energy* accounts = Column<Energy>(*column).data();
         for (Row row = 0; row < rows_; ++row) sum += accounts[row];
-        for (const Row gap : gaps_) sum -= accounts[gap];
+        for (const Row gap : gaps()) sum -= accounts[gap];
     }
     return sum;
 }

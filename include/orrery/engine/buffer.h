@@ -17,7 +17,9 @@ public:
         std::swap(size_, other.size_);
         return *this;
     }
-    ~Bytes();
+    ~Bytes() {
+        if (data_ != nullptr) release();
+    }
 
     /// Keeps the contents; new bytes are zero. Throws std::bad_alloc, and is then unchanged.
     void reserve(std::size_t size) {
@@ -28,6 +30,7 @@ public:
 
 private:
     void grow(std::size_t size);
+    void release();
 
     std::byte* data_ = nullptr;
     std::size_t size_ = 0;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -73,8 +74,27 @@ public:
     /// `index` is below the width.
     [[nodiscard]] Number number(Row row, std::uint32_t index = 0) const;
 
+    /// Calls `visit(bytes a row)`, with a constant for the common sizes so that a copy becomes one instruction.
+    template <class Visit>
+    void withRowBytes(const Visit& visit) const {
+        if (rowBytes_ == 8) return visit(std::integral_constant<std::size_t, 8>{});
+        if (rowBytes_ == 4) return visit(std::integral_constant<std::size_t, 4>{});
+        if (rowBytes_ == 2) return visit(std::integral_constant<std::size_t, 2>{});
+        if (rowBytes_ == 1) return visit(std::integral_constant<std::size_t, 1>{});
+        visit(rowBytes_);
+    }
+
 private:
     friend class Table;
+
+    void zeroRow(Row row) {
+        withRowBytes([&](auto size) { std::memset(values_.data() + (row * size), 0, size); });
+    }
+
+    void copyRow(Row from, Row to) {
+        withRowBytes(
+            [&](auto size) { std::memcpy(values_.data() + (to * size), values_.data() + (from * size), size); });
+    }
 
     Bytes values_;
     std::size_t rowBytes_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <ranges>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include <orrery/engine/hash.h>
@@ -12,6 +13,14 @@
 namespace orrery {
 
 __extension__ using Wide = unsigned __int128;
+
+/// Takes a number below `count` out of random `bits`, and leaves the rest for more. All are fair while the product of
+/// their counts is far below 2^64.
+constexpr std::uint64_t takeBelow(std::uint64_t& bits, std::uint64_t count) {
+    const Wide product = Wide{bits} * count;
+    bits *= count;
+    return static_cast<std::uint64_t>(product >> 64);
+}
 
 /// A stream of random numbers (SplitMix64) that is the same on every machine and standard library.
 class Random {
@@ -23,6 +32,12 @@ public:
     /// From 0 to `count` - 1, with a bias under count / 2^64; 0 if `count` is 0.
     constexpr std::uint64_t below(std::uint64_t count) {
         return static_cast<std::uint64_t>((Wide{bits()} * count) >> 64);
+    }
+
+    /// A whole number from `low` to `high`, both included; `high` must not be the smaller.
+    constexpr int between(int low, int high) {
+        return static_cast<int>(
+            low + static_cast<std::int64_t>(below(static_cast<std::uint64_t>(std::int64_t{high} - low) + 1)));
     }
 
     /// From 0 up to, but never, 1.
@@ -43,6 +58,13 @@ public:
             const auto pick = static_cast<std::ptrdiff_t>(below(static_cast<std::uint64_t>(left)));
             std::ranges::iter_swap(first + (left - 1), first + pick);
         }
+    }
+
+    /// One of the items with equal chance; if there are none, a default one, such as the Agent that is nobody.
+    template <class List>
+    constexpr auto pick(const List& items) {
+        using Item = std::remove_cvref_t<decltype(items[0])>;
+        return std::size(items) == 0 ? Item{} : Item(items[below(std::size(items))]);
     }
 
     /// `Random(state())` continues this stream.

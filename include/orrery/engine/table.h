@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <orrery/engine/column.h>
@@ -47,7 +49,7 @@ public:
     /// Rows in use, gaps included.
     [[nodiscard]] Row rows() const { return rows_; }
     /// The living.
-    [[nodiscard]] Row count() const { return rows_ - static_cast<Row>(gaps_.size()); }
+    [[nodiscard]] Row count() const { return rows_ - gapCount_; }
     [[nodiscard]] std::span<const Id> ids() const { return {ids_.data(), rows_}; }
     [[nodiscard]] bool alive(Row row) const { return ids_[row] != kNoId; }
 
@@ -56,14 +58,66 @@ public:
     [[nodiscard]] std::uint64_t removed() const { return added_ - count(); }
 
     /// Appends a row of zeros for an id fresh from the simulation. Throws std::length_error past kMaxRows.
-    Row add(Id id);
+    Row add(Id id) {
+        const Row row = append(id);
+        if (row >= everUsed_) return row;
+        for (const auto& column : columns().subspan(1)) column->zeroRow(row);
+        return row;
+    }
 
     /// Appends a row for each id and returns the first. Only the ids are set: the caller, or its workers, must write
     /// every other column.
     Row addUnset(std::span<const Id> ids);
 
+    /// Appends a copy of `row`, accounts included, for an id fresh from the simulation.
+    Row addCopy(Id id, Row row) {
+        const Row copy = append(id);
+        for (const auto& column : columns().subspan(1)) column->copyRow(row, copy);
+        return copy;
+    }
+
+    /// The same for several, with consecutive ids. Returns the first copy.
+    Row addCopies(Id firstId, std::span<const Row> rows);
+
+    /// How many rows can be added before the columns move.
+    [[nodiscard]] Row room() const { return capacity_ - rows_; }
+
+    /// Tells whoever keeps the columns' addresses that they have changed. It replaces the last such function.
+    void onGrowth(std::function<void()> notice) { onGrowth_ = std::move(notice); }
+
+    /// Makes room for `count` more rows, so that adding them moves no column.
+    void makeRoom(std::size_t count) {
+        if (count > room()) [[unlikely]]
+            grow(rows_ + count);
+    }
+
     /// Takes effect at once; a row already removed is left alone. Empty its accounts first.
-    void remove(Row row);
+    void remove(Row row) {
+        if (!alive(row)) return;
+        if (index_) index_->erase(ids_[row]);
+        gaps_[gapCount_++] = row;
+        ids_[row] = kNoId;
+    }
+
+    /// The same by id, with one look-up. False unless it lives here.
+    bool removeId(Id id) {
+        if (!index_) buildIndex();
+        const Row rowPlusOne = index_->erase(id);
+        if (rowPlusOne == 0) return false;
+        gaps_[gapCount_++] = rowPlusOne - 1;
+        ids_[rowPlusOne - 1] = kNoId;
+        return true;
+    }
+
+    /// Like `if (condition) remove(row)`, but with no branch to mispredict unless ids are being looked up.
+    void removeIf(bool condition, Row row) {
+        if (index_) return condition ? remove(row) : void();
+        const Id id = ids_[row];
+        const Id kept = id & (static_cast<Id>(condition) - 1);
+        ids_[row] = kept;
+        gaps_[gapCount_] = row;
+        gapCount_ += static_cast<Row>(kept != id);
+    }
 
     /// Closes the gaps.
     void commit(const Workers& workers);
@@ -78,6 +132,9 @@ public:
         return rowPlusOne == nullptr ? kNoRow : *rowPlusOne - 1;
     }
 
+    /// The memory that find() needs. It follows the living.
+    [[nodiscard]] std::size_t indexBytes() const { return index_ ? index_->bytes() : 0; }
+
     /// The rows of the living, oldest first.
     [[nodiscard]] std::vector<Row> rowsById() const;
 
@@ -91,7 +148,17 @@ public:
     void load(const Archive& archive) override;
 
 private:
-    Row extend(std::size_t count);
+    Row append(Id id) {
+        makeRoom(1);
+        if (index_) index_->insert(id, rows_ + 1);
+        ids_[rows_] = id;
+        ++added_;
+        return rows_++;
+    }
+
+    [[nodiscard]] std::span<Row> gaps() const { return {gaps_.data(), gapCount_}; }
+    void grow(std::size_t needed);
+    Row enrol(std::size_t count);
     void buildIndex() const;
     void reindex(Row row);
     void closeGapsInOrder();
@@ -102,9 +169,13 @@ private:
     RowOrder order_;
     Row rows_ = 0;
     Row capacity_ = 0;
+    Row everUsed_ = 0;  ///< No commit has touched the rows from here on, so past the last they are still zero.
     std::uint64_t added_ = 0;
-    std::vector<Row> gaps_;
+    Row gapCount_ = 0;
+    Buffer<Row> gaps_;  ///< Has room for one more than the capacity.
     std::vector<Row> fillers_;
+    Buffer<std::uint8_t> livingBits_;
+    std::function<void()> onGrowth_;
     mutable std::optional<IdMap<Row>> index_;
 };
 

@@ -16,6 +16,15 @@ enum class Edges : std::uint8_t { Wrap, Wall };
 /// A unit square, numbered y × width + x.
 using Cell = std::uint32_t;
 
+/// A cell by its column and line.
+struct Coord {
+    int x = 0;
+    int y = 0;
+
+    friend constexpr Coord operator+(Coord a, Coord b) { return {a.x + b.x, a.y + b.y}; }
+    bool operator==(const Coord&) const = default;
+};
+
 /// The largest value below `limit`, which is positive.
 template <std::floating_point Real>
 [[nodiscard]] Real justBelow(Real limit) {
@@ -72,6 +81,15 @@ struct Bounds {
     template <std::floating_point Real>
     [[nodiscard]] Cell cellAt(Real x, Real y) const {
         return (static_cast<Cell>(y) * width) + static_cast<Cell>(x);
+    }
+
+    [[nodiscard]] bool contains(Coord cell) const {
+        return static_cast<std::uint32_t>(cell.x) < width && static_cast<std::uint32_t>(cell.y) < height;
+    }
+
+    /// Of a cell that it contains.
+    [[nodiscard]] Cell cellAt(Coord cell) const {
+        return (static_cast<Cell>(cell.y) * width) + static_cast<Cell>(cell.x);
     }
 
     bool operator==(const Bounds&) const = default;

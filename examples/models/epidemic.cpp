@@ -1,0 +1,5 @@
+#include "epidemic.h"
+
+#include <orrery/main.h>
+
+int main(int argc, char** argv) { return orrery::main(argc, argv, orrery::build<examples::Epidemic>); }

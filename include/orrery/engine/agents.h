@@ -1,0 +1,287 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include <orrery/engine/agent.h>
+#include <orrery/engine/buffer.h>
+#include <orrery/engine/lazy.h>
+#include <orrery/engine/model.h>
+#include <orrery/engine/short_list.h>
+#include <orrery/engine/table.h>
+
+namespace orrery {
+
+class AnyProperty;
+
+using AgentList = ShortList<Agent>;
+
+/// All the agents of one kind, kept in a Table. Derive from it, or from a kind that lives in a space, and give it a
+/// Property for each thing that an agent has.
+///
+/// In every update the dead do not act, and an agent added during a tick first acts in the next.
+class Agents {
+public:
+    /// A reference to a property outlives at least this many births in the turn of an agent of its kind.
+    static constexpr Row kBirthRoom = 256;
+
+    Agents(Model& model, std::string name);
+    Agents(const Agents&) = delete;
+    Agents& operator=(const Agents&) = delete;
+    virtual ~Agents();
+
+    [[nodiscard]] Model& model() const { return *model_; }
+    [[nodiscard]] const Table& table() const { return *table_; }
+
+    /// The living.
+    [[nodiscard]] Row count() const { return table_->count(); }
+    template <class Test>
+    [[nodiscard]] Row count(const Test& test) const {
+        Row passed = 0;
+        for (const Agent agent : *this) passed += test(agent) ? 1 : 0;
+        return passed;
+    }
+
+    /// Whether this is a current handle to one of this kind, dead or alive.
+    [[nodiscard]] bool owns(ConstAgent agent) const { return agent.stamp() == stamp_; }
+    [[nodiscard]] bool alive(ConstAgent agent) const { return table_->alive(rowToRead(agent)); }
+    /// kNoId once it has been removed.
+    [[nodiscard]] Id id(ConstAgent agent) const { return table_->ids()[rowToRead(agent)]; }
+    /// Nobody, unless that id is alive and of this kind.
+    [[nodiscard]] Agent find(Id id) const;
+    /// Any of the living with equal chance; nobody if there are none.
+    [[nodiscard]] Agent pick(Random& random) const;
+
+    /// A new agent whose properties are zero.
+    Agent add() { return admit(addRow()); }
+    /// A new agent with the properties and place of `parent`.
+    Agent clone(Agent parent) { return admit(copyRow(parent)); }
+    /// At once, and harmless if repeated. Its properties can be read until the tick ends.
+    void remove(Agent agent) {
+        const Row row = rowToChange(agent);
+        if (watched() && table_->alive(row)) leave(row);
+        table_->remove(row);
+        if (row != actor_) wary_ = othersDied_ = true;
+    }
+
+    /// `if (condition) remove(agent)` without the branch, which costs more than a whole turn when it is a toss-up.
+    void removeIf(bool condition, Agent agent) {
+        const Row row = rowToChange(agent);
+        if (watched() || row != actor_) [[unlikely]]
+            return removeSlowlyIf(condition, agent);
+        table_->removeIf(condition, row);
+    }
+    /// Likewise for clone(). During a sequential update of this kind, the child is made when the update ends, from its
+    /// parent's values then.
+    void cloneIf(bool condition, Agent parent) {
+        const Row row = rowToChange(parent);
+        if (parentCount_ == parentRoom_) [[unlikely]]
+            return cloneSlowlyIf(condition, parent);
+        parents_[parentCount_] = row;
+        parentCount_ += static_cast<Row>(condition);
+    }
+
+    /// Both take effect when the simultaneous update ends, births first; a child copies its parent's new values.
+    void clone(Turn& parent) const { request(parent, Turn::Request::Kind::Birth); }
+    void remove(Turn& agent) const { request(agent, Turn::Request::Kind::Death); }
+
+    /// Calls `rule(Agent)` for each agent, oldest first. Each sees what those before it did.
+    template <class Rule>
+    [[gnu::flatten]] void inOrder(Rule rule) {
+        const Sequence sequence(*this, false);
+        const Row size = sequence.size;
+        for (Row row = 0; row < size; ++row) {
+            if (!wary_ || prepareTurn(row)) takeTurn(row, rule);
+        }
+        deliver();
+    }
+
+    /// The same in a fresh random order.
+    template <class Rule>
+    [[gnu::flatten]] void shuffled(Rule rule) {
+        const Sequence sequence(*this, true);
+        const Row* end = sequence.order.data() + sequence.size;
+        for (const Row* next = sequence.order.data(); next < end; ++next) {
+            if (wary_) [[unlikely]] {
+                if (sequence.size > kCachedRows && next + kFetchAhead < end) fetch(next[kFetchAhead]);
+                if (!prepareTurn(*next)) continue;
+            }
+            takeTurn(*next, rule);
+        }
+        deliver();
+    }
+
+    /// Calls `rule(Turn&)` for all agents at once, on every core. Each reads the model as it was, and changes only
+    /// itself. Then `settle(Agent, what)` is called for each claim of an agent that still lives, and may do anything.
+    /// If a rule throws, nothing has changed.
+    template <class Rule>
+    void simultaneously(const Rule& rule, const std::function<void(Agent, std::uint64_t)>& settle = {}) {
+        const auto stretch = [&](Row first, Row last, const Draws& draws, std::vector<Turn::Request>& requests) {
+            const Id* ids = table_->ids().data();
+            for (Row row = first; row < last; ++row) {
+                if (ids[row] == kNoId) continue;
+                Turn turn(at(row), draws.of(ids[row]), requests);
+                rule(turn);
+            }
+        };
+        runSimultaneously(std::cref(stretch), settle);
+    }
+
+    /// Walks the living, oldest first: `for (Agent agent : kind)`. It does not reach those added on the way.
+    class Iterator {
+    public:
+        using value_type = Agent;
+        using difference_type = std::ptrdiff_t;
+
+        Iterator() = default;
+        explicit Iterator(const Agents& kind) : kind_(&kind), end_(kind.table_->rows()) { skipGaps(); }
+
+        Agent operator*() const { return kind_->at(row_); }
+        Iterator& operator++() {
+            ++row_;
+            skipGaps();
+            return *this;
+        }
+        void operator++(int) { ++*this; }
+        bool operator==(std::default_sentinel_t) const { return row_ == end_; }
+
+    private:
+        void skipGaps() {
+            while (row_ < end_ && !kind_->table_->alive(row_)) ++row_;
+        }
+
+        const Agents* kind_ = nullptr;
+        Row row_ = 0;
+        Row end_ = 0;
+    };
+    [[nodiscard]] Iterator begin() const { return Iterator(*this); }
+    [[nodiscard]] static std::default_sentinel_t end() { return {}; }
+
+    /// For spaces, and other code that works on rows. The last two throw std::logic_error for a handle that is not
+    /// good here, with the reason.
+    [[nodiscard]] Agent at(Row row) const { return handle(stamp_, row); }
+    [[nodiscard]] static Agent sibling(Agent agent, Row row) { return handle(agent.stamp(), row); }
+    [[nodiscard]] Row rowToRead(ConstAgent agent) const { return rowUnder(stamp_, agent); }
+    [[nodiscard]] Row rowToChange(Agent agent) const { return rowUnder(stampToChange_, agent); }
+
+protected:
+    /// A new row is hidden from the space until admit(), so that its place can be set first.
+    Row addRow() {
+        model_->requireSequential();
+        return table_->add(newId());
+    }
+    Row copyRow(Agent parent) {
+        const Row row = rowToChange(parent);
+        return table_->addCopy(newId(), row);
+    }
+    Agent admit(Row row) {
+        if (watched()) enter(row);
+        return at(row);
+    }
+    /// Takes back a new row that the space has no room for.
+    void withdraw(Row row) { table_->remove(row); }
+
+    /// While a space has an index of this kind, it watches, and is told of each row that enters or leaves.
+    [[nodiscard]] bool watched() const { return watched_; }
+    /// Workers may build two indexes at once, and so both call this.
+    void setWatched(bool watched) const { std::atomic_ref(watched_).store(watched, std::memory_order_relaxed); }
+    virtual void enter(Row /*row*/) {}
+    virtual void leave(Row /*row*/) {}
+    /// A tick begins or ends, and rows may have moved.
+    virtual void turnedOver() {}
+    /// A simultaneous update is about to replace the first `rows` rows by their drafts, which may still be changed.
+    virtual void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) {}
+
+private:
+    friend class Model;
+    friend class AnyProperty;
+
+    using Stretch = std::function<void(Row, Row, const Draws&, std::vector<Turn::Request>&)>;
+
+    /// Beyond so many rows, a shuffled update waits on memory unless it fetches ahead.
+    static constexpr Row kCachedRows = 16384;
+    static constexpr Row kFetchAhead = 16;
+
+    /// One sequential update. It borrows the kind's working space, so that a rule may start another.
+    struct Sequence {
+        Sequence(Agents& kind, bool shuffle);
+        Sequence(const Sequence&) = delete;
+        Sequence& operator=(const Sequence&) = delete;
+        ~Sequence();
+
+        Agents& kind;
+        Row size;
+        Buffer<Row> order;
+    };
+
+    Id newId() {
+        if (table_->room() <= kBirthRoom) wary_ = true;
+        return model_->simulation().takeIds();
+    }
+
+    /// False if the agent is dead.
+    bool prepareTurn(Row row) {
+        table_->makeRoom(kBirthRoom);
+        return !othersDied_ || table_->alive(row);
+    }
+
+    template <class Rule>
+    void takeTurn(Row row, Rule& rule) {
+        actor_ = row;
+        rule(at(row));
+    }
+
+    void fetch(Row row) const {
+        for (const auto& column : table_->columns()) __builtin_prefetch(column->bytes(row));
+    }
+
+    static Agent handle(Stamp stamp, Row row) {
+        Agent agent;
+        agent.bits_ = (static_cast<std::uint64_t>(stamp) << 32) | row;
+        return agent;
+    }
+
+    [[nodiscard]] Row rowUnder(Stamp stamp, ConstAgent agent) const {
+        if (agent.stamp() != stamp) [[unlikely]]
+            refuse(agent);
+        return agent.row();
+    }
+
+    [[nodiscard]] Row actors() const { return std::min(table_->rows(), veterans_); }
+    void removeSlowlyIf(bool condition, Agent agent);
+    void cloneSlowlyIf(bool condition, Agent parent);
+    void deliver();
+    void updateProperties();
+    void turnOver(bool intoTick);
+    void request(Turn& turn, Turn::Request::Kind kind) const;
+    void runSimultaneously(const Stretch& stretch, const std::function<void(Agent, std::uint64_t)>& settle);
+    void settleRequests(const Draws& ranks, const std::function<void(Agent, std::uint64_t)>& settle);
+    [[noreturn]] void refuse(ConstAgent agent) const;
+
+    Model* model_;
+    Table* table_;
+    Stamp stamp_;
+    Stamp stampToChange_;    ///< No handle has it during a simultaneous update.
+    Row veterans_ = kNoRow;  ///< Rows from here on were added in this tick.
+    Row actor_ = kNoRow;     ///< Whose turn it is.
+    bool wary_ = false;  ///< Whether a turn needs more than the rule: room made, a check for life, rows fetched ahead.
+    bool othersDied_ = false;  ///< Other than in their own turns.
+    mutable bool watched_ = false;
+    mutable Lazy idIndex_;
+    int sequences_ = 0;  ///< Sequential updates under way.
+    Row parentCount_ = 0;
+    Row parentRoom_ = 0;   ///< 0 outside a sequential update.
+    Buffer<Row> parents_;  ///< Of the children that cloneIf() has promised.
+    Buffer<Row> order_;
+    std::vector<AnyProperty*> properties_;
+    std::vector<Bytes> drafts_;  ///< For each column, its values for after a simultaneous update.
+    PerWorker<std::vector<Turn::Request>> requests_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,135 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <orrery/engine/agent.h>
+#include <orrery/engine/parameters.h>
+#include <orrery/engine/simulation.h>
+
+namespace orrery {
+
+class Agents;
+
+template <class T>
+    requires std::is_arithmetic_v<T>
+[[nodiscard]] Number toNumber(T value) {
+    if constexpr (std::floating_point<T>) {
+        return double{value};
+    } else {
+        return std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>{value};
+    }
+}
+
+/// A number that belongs to a whole model rather than to an agent.
+template <class T>
+class Variable final : public Part {
+public:
+    Variable(std::string name, T initial) : Part(std::move(name)), value(initial) {}
+
+    [[nodiscard]] std::uint64_t digest() const override { return hashBytes(0, std::as_bytes(std::span(&value, 1))); }
+
+    T value;
+};
+
+/// The base of an agent-based model. Its members are its parameters, spaces and agents; setUp() peoples it and step()
+/// is one tick. Keep what changes in properties, fields, networks and variables, where the digest and a run can see it.
+class Model : public Part {
+public:
+    Model(Simulation& simulation, Parameters& parameters);
+
+    /// Makes a model of type M, sets it up, and makes it the simulation's tick.
+    template <std::derived_from<Model> M>
+    static M& create(Simulation& simulation, Parameters& parameters) {
+        M& model = simulation.add<M>(simulation, parameters);
+        static_cast<Model&>(model).start();
+        return model;
+    }
+
+    [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+    [[nodiscard]] Tick time() const { return simulation_->time(); }
+
+    /// The random numbers of sequential code. In a simultaneous update, use the Turn's.
+    [[nodiscard]] Random& random() const {
+        requireSequential();
+        return simulation_->stream();
+    }
+
+    /// Declares a parameter and returns its value. Only while the model is made and set up.
+    template <class T>
+    auto parameter(std::string_view name, const T& byDefault, ParameterRange range, std::string_view description) {
+        return parameters().declare(name, byDefault, range, description);
+    }
+    template <class T>
+    auto parameter(std::string_view name, const T& byDefault, std::string_view description) {
+        return parameters().declare(name, byDefault, description);
+    }
+    [[nodiscard]] Parameters& parameters() const;
+
+    /// Adds a column to a run's statistics. `read()` gives a number, and must change nothing.
+    template <class Read>
+    void measure(std::string name, Read read) {
+        simulation_->addMeasure(std::move(name), [read] { return toNumber(read()); });
+    }
+
+    /// Makes a number that is part of the state, and is measured under its name.
+    template <class T>
+    T& variable(const std::string& name, T initial) {
+        T& value = simulation_->add<Variable<T>>(name, initial).value;
+        measure(name, [&value] { return value; });
+        return value;
+    }
+
+    /// Ends the run after this tick.
+    void finish(std::string reason) const {
+        requireSequential();
+        simulation_->finish(std::move(reason));
+    }
+
+    /// Like Agents::shuffled(), with several kinds in one order. Agents::owns() tells whose turn it is.
+    void shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const;
+
+    /// Throws std::logic_error during a simultaneous update, when nothing shared may change.
+    void requireSequential() const {
+        if (simultaneous_) [[unlikely]]
+            refuseSharedChange();
+    }
+
+    /// The model's state is in the parts that it added.
+    [[nodiscard]] std::uint64_t digest() const override { return 0; }
+
+protected:
+    virtual void setUp() {}
+    virtual void step() {}
+
+private:
+    friend class Agents;
+
+    void start();
+    void tick();
+    void setSimultaneous(bool simultaneous);
+    [[noreturn]] static void refuseSharedChange();
+
+    Simulation* simulation_;
+    Parameters* parameters_;
+    std::vector<Agents*> kinds_;
+    std::uint64_t updates_ = 0;  ///< Simultaneous ones in this tick: each has random numbers of its own.
+    bool ticking_ = false;
+    bool simultaneous_ = false;
+};
+
+/// What `orrery::main` takes: `return orrery::main(argc, argv, orrery::build<MyModel>);`
+template <std::derived_from<Model> M>
+void build(Simulation& simulation, Parameters& parameters) {
+    Model::create<M>(simulation, parameters);
+}
+
+}  // namespace orrery

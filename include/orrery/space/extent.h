@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+#include <orrery/engine/model.h>
+#include <orrery/space/bounds.h>
+
+namespace orrery {
+
+/// What a grid and a plane share: a size and edges. A model's first is the area that pictures of it show.
+class Extent {
+public:
+    /// Throws std::invalid_argument unless each side is from 1 to Bounds::kMaxSide, within Bounds::kMaxCells.
+    Extent(Model& model, std::int64_t width, std::int64_t height, Edges edges);
+    Extent(const Extent&) = delete;
+    Extent& operator=(const Extent&) = delete;
+
+    [[nodiscard]] Model& model() const { return *model_; }
+    [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+    [[nodiscard]] int width() const { return static_cast<int>(bounds_.width); }
+    [[nodiscard]] int height() const { return static_cast<int>(bounds_.height); }
+
+    /// The cell itself, or where it comes to around a torus. Throws std::out_of_range for one beyond a wall.
+    [[nodiscard]] Coord inside(Coord cell) const { return bounds_.contains(cell) ? cell : wrapIn(cell); }
+    /// Whether inside() has an answer.
+    [[nodiscard]] bool reaches(Coord cell) const { return bounds_.contains(cell) || bounds_.edges == Edges::Wrap; }
+    /// The cell's number, from 0 to the count of cells.
+    [[nodiscard]] Cell number(Coord cell) const { return bounds_.cellAt(inside(cell)); }
+    /// The cell of a number.
+    [[nodiscard]] Coord cell(Cell number) const {
+        const auto y = static_cast<Cell>((Wide{2ULL * number} * overWidth_) >> 64);
+        return {static_cast<int>(number - (y * bounds_.width)), static_cast<int>(y)};
+    }
+
+private:
+    [[nodiscard, gnu::cold]] Coord wrapIn(Coord cell) const;
+
+    Model* model_;
+    Bounds bounds_;
+    std::uint64_t overWidth_;  ///< 2^63 / width, rounded up: multiplying is quicker than dividing.
+};
+
+}  // namespace orrery

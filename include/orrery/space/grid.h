@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <vector>
+
+#include <orrery/engine/lazy.h>
+#include <orrery/engine/short_list.h>
+#include <orrery/space/extent.h>
+#include <orrery/space/free_cells.h>
+
+namespace orrery {
+
+class GridAgents;
+
+/// The cells within some steps of a centre. Make one with moore() or vonNeumann().
+struct Neighbourhood {
+    enum class Shape : int { Square, Diamond };
+
+    int radius = 1;
+    Shape shape = Shape::Square;
+
+    /// How far it reaches east and west on the line `dy` from the centre.
+    [[nodiscard]] constexpr int reachAt(int dy) const {
+        return shape == Shape::Square ? radius : radius - (dy < 0 ? -dy : dy);
+    }
+};
+
+/// A square: 8 cells at radius 1.
+[[nodiscard]] constexpr Neighbourhood moore(int radius = 1) { return {radius, Neighbourhood::Shape::Square}; }
+/// A diamond: 4 cells at radius 1.
+[[nodiscard]] constexpr Neighbourhood vonNeumann(int radius = 1) { return {radius, Neighbourhood::Shape::Diamond}; }
+
+/// How many agents, of all kinds together, a cell may hold.
+enum class Capacity : std::uint8_t { Many, One };
+
+/// A space of square cells, which any number of kinds of GridAgents may share.
+class Grid : public Extent {
+public:
+    Grid(Model& model, std::int64_t width, std::int64_t height, Edges edges, Capacity capacity = Capacity::Many);
+
+    [[nodiscard]] Capacity capacity() const { return capacity_; }
+
+    [[nodiscard]] bool isFree(Coord cell) const { return freeCells().isFree(number(cell)); }
+    [[nodiscard]] Cell countFree() const { return freeCells().count(); }
+
+    [[nodiscard]] Coord randomCell(Random& random) const {
+        return cell(static_cast<Cell>(random.below(bounds().cells())));
+    }
+
+    /// Nothing if the grid is full.
+    [[nodiscard]] std::optional<Coord> randomFreeCell(Random& random) const {
+        if (countFree() == 0) return std::nullopt;
+        return cell(free_.draw(random));
+    }
+
+    /// Each cell of the neighbourhood once, however small the torus, but not the centre.
+    [[nodiscard]] ShortList<Coord> cellsAround(Coord centre, Neighbourhood around = moore()) const;
+
+    /// One of cellsAround() with equal chance, or the centre if there are none.
+    [[nodiscard]] Coord randomCellAround(Coord centre, Random& random, Neighbourhood around = moore()) const {
+        centre = inside(centre);
+        return around.radius == 1 && roomy_ ? stepFrom(centre, random, around.shape)
+                                            : drawAround(centre, random, around);
+    }
+
+    /// Calls `visit(Coord)` for each cell of the neighbourhood once, the centre included.
+    template <class Visit>
+    void forEachCellWithin(Coord centre, Neighbourhood around, const Visit& visit) const {
+        centre = inside(centre);
+        const Span lines = span(centre.y, around.radius, height());
+        for (int dy = lines.first; dy <= lines.last; ++dy) {
+            const int y = wrapOnce(centre.y + dy, height());
+            const Span line = span(centre.x, around.reachAt(dy), width());
+            for (int dx = line.first; dx <= line.last; ++dx) visit(Coord{wrapOnce(centre.x + dx, width()), y});
+        }
+    }
+
+private:
+    friend class GridAgents;
+
+    struct Span {
+        int first;
+        int last;
+    };
+
+    /// The offsets within `reach` that lead to different cells; on a torus, each the shortest way.
+    [[nodiscard]] Span span(int centre, int reach, int side) const {
+        if (reach < 0) return {0, -1};
+        if (bounds().edges == Edges::Wall) return {-std::min(reach, centre), std::min(reach, side - 1 - centre)};
+        return {-std::min(reach, (side - 1) / 2), std::min(reach, side / 2)};
+    }
+
+    static int wrapOnce(int value, int side) { return value + (value < 0 ? side : 0) - (value >= side ? side : 0); }
+
+    [[nodiscard]] Coord stepFrom(Coord centre, Random& random, Neighbourhood::Shape shape) const {
+        static constexpr std::int8_t kEast[] = {1, 0, -1, 0, 1, -1, -1, 1};
+        static constexpr std::int8_t kNorth[] = {0, 1, 0, -1, 1, 1, -1, -1};
+        while (true) {
+            const std::uint64_t step = random.bits() >> (shape == Neighbourhood::Shape::Square ? 61 : 62);
+            const int x = centre.x + kEast[step];
+            const int y = centre.y + kNorth[step];
+            if (bounds().contains({x, y})) [[likely]]
+                return {x, y};
+            if (bounds().edges == Edges::Wrap) return {wrapOnce(x, width()), wrapOnce(y, height())};
+        }
+    }
+
+    [[nodiscard]] Coord drawAround(Coord centre, Random& random, Neighbourhood around) const;
+
+    [[nodiscard]] const FreeCells& freeCells() const {
+        counted_.ensure([this] { countCrowds(); });
+        return free_;
+    }
+    void countCrowds() const;
+
+    void occupy(Cell cell) const {
+        if (capacity_ == Capacity::One || crowds_[cell]++ == 0) free_.take(cell);
+    }
+    void vacate(Cell cell) const {
+        if (capacity_ == Capacity::One || --crowds_[cell] == 0) free_.release(cell);
+    }
+
+    void shift(Cell from, Cell to) const {
+        if (capacity_ == Capacity::One) return free_.move(from, to);
+        vacate(from);
+        occupy(to);
+    }
+
+    Capacity capacity_;
+    bool roomy_;  ///< Whether the eight steps from a cell all lead to different ones.
+    std::vector<GridAgents*> kinds_;
+    mutable Lazy counted_;           ///< With Capacity::Many, nobody counts until a free cell is first asked for.
+    mutable bool counting_ = false;  ///< The same, for the calling thread, which needs no atomic.
+    mutable FreeCells free_;
+    mutable std::vector<Row> crowds_;
+};
+
+}  // namespace orrery

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <orrery/engine/property.h>
+#include <orrery/engine/short_list.h>
+#include <orrery/space/edge_list.h>
+#include <orrery/space/site_agents.h>
+
+namespace orrery {
+
+/// An edge as seen from one of its ends.
+struct Link {
+    Node node;  ///< The other end.
+    double weight;
+};
+
+/// The state of a Network, as code that does not know the model sees it. It depends only on which edges there are.
+class NetworkLinks final : public Part {
+public:
+    using Part::Part;
+
+    /// Each edge once, in order; an undirected one from its lower node.
+    [[nodiscard]] EdgeList edgeList() const;
+    [[nodiscard]] std::uint64_t digest() const override;
+
+private:
+    friend class Network;
+
+    template <class Visit>
+    void forEachEdge(const Visit& visit) const;
+
+    Links links_ = Links::Undirected;
+    std::uint64_t edges_ = 0;
+    std::vector<std::vector<Link>> out_;  ///< For each node, in order of the other end.
+    std::vector<std::vector<Link>> in_;   ///< The same, if directed.
+    std::vector<std::string> names_;
+};
+
+/// A space of nodes and weighted edges, which may change at any time outside a simultaneous update. There is at most
+/// one edge from a node to another. Every call throws std::out_of_range for a node that it does not have.
+class Network {
+public:
+    /// An edge that is given twice counts once. Throws std::invalid_argument if its weights differ, or one is not
+    /// finite.
+    Network(Model& model, std::string name, const EdgeList& graph = {});
+    Network(const Network&) = delete;
+    Network& operator=(const Network&) = delete;
+
+    [[nodiscard]] Model& model() const { return *model_; }
+    [[nodiscard]] bool directed() const { return state_->links_ == Links::Directed; }
+    [[nodiscard]] Node nodes() const { return static_cast<Node>(state_->out_.size()); }
+    [[nodiscard]] std::uint64_t edges() const { return state_->edges_; }
+    [[nodiscard]] EdgeList edgeList() const { return state_->edgeList(); }
+
+    /// The node itself.
+    Node checked(Node node) const {
+        if (node >= nodes()) [[unlikely]]
+            refuse(node);
+        return node;
+    }
+
+    /// These go by the edges that lead from a node. Lists are copies, so edges may change while one is walked.
+    [[nodiscard]] std::size_t degree(Node node) const { return out(node).size(); }
+    [[nodiscard]] ShortList<Link> linksFrom(Node node) const { return ShortList<Link>(out(node)); }
+    [[nodiscard]] ShortList<Link> linksTo(Node node) const { return ShortList<Link>(in(node)); }
+
+    /// Nothing if there is no such edge.
+    [[nodiscard]] std::optional<double> weight(Node from, Node to) const;
+
+    /// A neighbour, with a chance in proportion to its edge's weight; the node itself if no weight is positive.
+    [[nodiscard]] Node randomNeighbour(Node node, Random& random) const;
+
+    Node addNode();
+    /// Adds an edge and returns true, or gives the one that is there a new weight.
+    bool link(Node from, Node to, double weight = 1);
+    /// False if there was no such edge.
+    bool unlink(Node from, Node to);
+    /// Removes all of a node's edges. The node stays, so that numbers never change.
+    void isolate(Node node);
+
+private:
+    friend class NetworkAgents;
+
+    [[nodiscard]] std::vector<Link>& out(Node node) const { return state_->out_[checked(node)]; }
+    [[nodiscard]] std::vector<Link>& in(Node node) const { return directed() ? state_->in_[checked(node)] : out(node); }
+    void requireFinite(double weight) const;
+    [[noreturn]] void refuse(Node node) const;
+
+    Model* model_;
+    NetworkLinks* state_;
+};
+
+/// A kind of agent that lives on the nodes of a Network, any number on each. Its column "node" changes only through
+/// the calls here.
+class NetworkAgents : public SiteAgents {
+public:
+    NetworkAgents(const Network& network, std::string name)
+        : SiteAgents(network.model(), std::move(name)), network_(&network) {}
+
+    [[nodiscard]] const Network& network() const { return *network_; }
+    [[nodiscard]] Node node(ConstAgent agent) const { return node_[agent]; }
+
+    /// On a random node.
+    Agent add() { return add(static_cast<Node>(model().random().below(network_->nodes()))); }
+    Agent add(Node node);
+
+    void moveTo(Agent agent, Node node);
+    /// Along an edge, as Network::randomNeighbour() picks it. Returns where the agent then is.
+    Node walk(Agent agent);
+
+    /// These take effect when the simultaneous update ends.
+    void moveTo(Turn& agent, Node node) { node_[agent] = network_->checked(node); }
+    void walk(Turn& agent) { moveTo(agent, network_->randomNeighbour(node(agent), agent.random())); }
+
+    /// Those of this kind on a node.
+    [[nodiscard]] AgentList on(Node node) const;
+    [[nodiscard]] Row countOn(Node node) const { return static_cast<Row>(rowsAt(network_->checked(node)).size()); }
+    /// Nobody if there are none.
+    [[nodiscard]] Agent pickOn(Node node, Random& random) const { return pickAt(network_->checked(node), random); }
+
+    /// Those of this kind on a node and on the nodes that its edges lead to.
+    [[nodiscard]] AgentList near(Node node) const { return gather(node, kNoRow); }
+    /// The same around an agent, which is itself left out.
+    [[nodiscard]] AgentList neighbours(ConstAgent agent) const { return gather(node(agent), rowToRead(agent)); }
+
+private:
+    [[nodiscard]] AgentList gather(Node centre, Row except) const;
+
+    void enter(Row row) final { list(row, node_.values()[row]); }
+    void leave(Row row) final { unlist(row, node_.values()[row]); }
+    void buildIndex(SiteIndex& index) const final;
+    void reviewDrafts(Row rows, const Draws& ranks) final;
+
+    const Network* network_;
+    Property<Node> node_{*this, "node"};
+};
+
+}  // namespace orrery

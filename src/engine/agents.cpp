@@ -1,0 +1,159 @@
+#include <orrery/engine/agents.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <orrery/engine/property.h>
+
+namespace orrery {
+namespace {
+
+Stamp stampFrom(std::uint64_t hash) { return Stamp{static_cast<std::uint32_t>(hash) | 1U}; }
+
+/// Shuffles `order[next]` onwards into what lies before, while at least `Picks` are left below `end`. One draw is split
+/// into `Picks` choices, which is as fair as a draw each while `end` to that power is far below 2^64.
+template <Row Picks>
+Row shuffleIn(Row* order, Row next, Row end, Random& random) {
+    while (next + Picks <= end) {
+        std::uint64_t bits = random.bits();
+        for (Row pick = 0; pick < Picks; ++pick, ++next) {
+            const std::size_t other = takeBelow(bits, next + 1);
+            order[next] = order[other];
+            order[other] = next;
+        }
+    }
+    return next;
+}
+
+/// Fills `order` with 0 to `size` - 1 in a random order. No outcome's chance is off by more than 2^-24 of itself a
+/// draw.
+void fillShuffled(Row* order, Row size, Random& stream) {
+    Random random = stream;
+    Row next = shuffleIn<4>(order, 0, std::min(size, Row{1} << 10), random);
+    next = shuffleIn<3>(order, next, std::min(size, Row{1} << 13), random);
+    next = shuffleIn<2>(order, next, std::min(size, Row{1} << 20), random);
+    shuffleIn<1>(order, next, size, random);
+    stream = random;
+}
+
+}  // namespace
+
+Agents::Agents(Model& model, std::string name)
+    : model_(&model),
+      table_(&model.simulation().add<Table>(std::move(name), RowOrder::ById)),
+      stamp_(stampFrom(hashName(table_->name()))),
+      stampToChange_(stamp_) {
+    table_->makeRoom(2 * kBirthRoom);
+    table_->onGrowth([this] { updateProperties(); });
+    model.kinds_.push_back(this);
+}
+
+Agents::~Agents() {
+    table_->onGrowth({});
+    std::erase(model_->kinds_, this);
+}
+
+void Agents::updateProperties() {
+    // Stamps are odd, so no handle has an even one.
+    stampToChange_ = model_->simultaneous_ ? Stamp{2} : stamp_;
+    for (AnyProperty* property : properties_) property->update();
+}
+
+AnyProperty::AnyProperty(Agents& kind, std::string name, ValueType type, ColumnOptions options)
+    : kind_(&kind), number_(kind.table_->columns().size()) {
+    kind.model_->requireSequential();
+    kind.table_->addColumn(std::move(name), type, options);
+    kind.properties_.push_back(this);
+    update();
+}
+
+AnyProperty::~AnyProperty() { std::erase(kind_->properties_, this); }
+
+void AnyProperty::update() {
+    values_ = column().bytes();
+    stamp_ = kind_->stamp_;
+    stampToChange_ = kind_->stampToChange_;
+}
+
+Agent Agents::find(Id id) const {
+    idIndex_.ensure([this] { static_cast<void>(table_->find(kNoId)); });
+    const Row row = table_->find(id);
+    return row == kNoRow ? Agent{} : at(row);
+}
+
+Agent Agents::pick(Random& random) const {
+    if (count() == 0) return {};
+    while (true) {
+        const auto row = static_cast<Row>(random.below(table_->rows()));
+        if (table_->alive(row)) return at(row);
+    }
+}
+
+Agents::Sequence::Sequence(Agents& kind, bool shuffle) : kind(kind), size(kind.actors()) {
+    Random& random = kind.model_->random();
+    kind.table_->makeRoom(kBirthRoom);
+    kind.othersDied_ = kind.count() < kind.table_->rows();
+    kind.wary_ = kind.othersDied_ || (shuffle && size > kCachedRows);
+    std::swap(order, kind.order_);
+    if (shuffle) fillShuffled(order.reserve(size), size, random);
+    ++kind.sequences_;
+}
+
+Agents::Sequence::~Sequence() {
+    if (--kind.sequences_ == 0) kind.parentCount_ = kind.parentRoom_ = 0;
+    std::swap(order, kind.order_);
+    // To an update around this one, those who acted here were others.
+    kind.wary_ = kind.othersDied_ = true;
+}
+
+void Agents::removeSlowlyIf(bool condition, Agent agent) {
+    if (condition) remove(agent);
+}
+
+void Agents::cloneSlowlyIf(bool condition, Agent parent) {
+    if (!condition) return;
+    if (sequences_ == 0) return void(clone(parent));
+    const auto room = static_cast<Row>(std::min<std::size_t>((2ULL * parentRoom_) + 1024, kNoRow));
+    parents_.reserve(room);
+    parentRoom_ = room;
+    cloneIf(true, parent);
+}
+
+void Agents::deliver() {
+    if (sequences_ > 1 || parentCount_ == 0) return;
+    const std::span<const Row> parents(parents_.data(), std::exchange(parentCount_, 0));
+    if (watched()) {
+        for (const Row parent : parents) clone(at(parent));
+    } else {
+        table_->addCopies(model_->simulation().takeIds(parents.size()), parents);
+    }
+}
+
+void Agents::turnOver(bool intoTick) {
+    table_->commit(model_->simulation().workers());
+    veterans_ = intoTick ? table_->rows() : kNoRow;
+    stamp_ = stampFrom(combine(static_cast<std::uint64_t>(stamp_), model_->time()));
+    updateProperties();
+    turnedOver();
+}
+
+void Agents::refuse(ConstAgent agent) const {
+    const std::string& name = table_->name();
+    if (!agent) throw std::logic_error(fmt::format("'{}' was asked about nobody: test a search's result first", name));
+    if (owns(agent)) {
+        throw std::logic_error(fmt::format(
+            "in a simultaneous update, one of '{}' may be changed only by its own Turn: read others as ConstAgent",
+            name));
+    }
+    for (const Agents* other : model_->kinds_) {
+        if (other->owns(agent)) {
+            throw std::logic_error(fmt::format("one of '{}' was used as one of '{}'", other->table_->name(), name));
+        }
+    }
+    throw std::logic_error(fmt::format("'{}' was given an Agent of another tick: keep its id, and find() it", name));
+}
+
+}  // namespace orrery

@@ -1,0 +1,29 @@
+#include <orrery/space/extent.h>
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace orrery {
+
+Extent::Extent(Model& model, std::int64_t width, std::int64_t height, Edges edges)
+    : model_(&model), bounds_{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), edges} {
+    if (bounds_.width != width || bounds_.height != height || !bounds_.valid()) {
+        throw std::invalid_argument(
+            fmt::format("a space cannot be {} by {}: a side is 1 to {}, and the area at most {}", width, height,
+                        Bounds::kMaxSide, Bounds::kMaxCells));
+    }
+    overWidth_ = ((1ULL << 63) / bounds_.width) + 1;
+    if (model.simulation().all<Area>().empty()) model.simulation().add<Area>(bounds_);
+}
+
+Coord Extent::wrapIn(Coord cell) const {
+    if (bounds_.edges == Edges::Wall) {
+        throw std::out_of_range(
+            fmt::format("cell ({}, {}) is beyond the walls of a {} by {} space", cell.x, cell.y, width(), height()));
+    }
+    const auto wrap = [](int value, int side) { return ((value % side) + side) % side; };
+    return {wrap(cell.x, width()), wrap(cell.y, height())};
+}
+
+}  // namespace orrery

@@ -1,0 +1,184 @@
+#include <orrery/space/grid_agents.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <orrery/space/label.h>
+
+namespace orrery {
+
+GridAgents::GridAgents(Grid& grid, std::string name)
+    : SiteAgents(grid.model(), std::move(name)),
+      grid_(&grid),
+      stream_(&model().simulation().stream()),
+      stepsFreely_(grid.roomy_ && grid.capacity() == Capacity::Many) {
+    grid.kinds_.push_back(this);
+    setWatched(grid.counting_);
+}
+
+GridAgents::~GridAgents() { std::erase(grid_->kinds_, this); }
+
+void GridAgents::refuseTaken(Coord cell) const {
+    throw std::invalid_argument(
+        fmt::format("cell ({}, {}) is taken, so a new one of '{}' needs another: give it a free cell", cell.x, cell.y,
+                    table().name()));
+}
+
+void GridAgents::refuseFull() const {
+    throw std::invalid_argument(fmt::format("the {} by {} grid is full: it has no cell for another of '{}'",
+                                            grid_->width(), grid_->height(), table().name()));
+}
+
+Agent GridAgents::settle(Row row, Coord cell) {
+    setPlace(row, cell);
+    if (watched()) enterAt(row, cell);
+    return at(row);
+}
+
+Coord GridAgents::requireRoom(Coord cell) const {
+    cell = grid_->inside(cell);
+    if (!hasRoom(cell)) refuseTaken(cell);
+    return cell;
+}
+
+[[gnu::flatten]] Agent GridAgents::add() {
+    Random& random = model().random();
+    const auto cell = grid_->capacity() == Capacity::Many ? grid_->randomCell(random) : grid_->randomFreeCell(random);
+    if (!cell) refuseFull();
+    return settle(addRow(), *cell);
+}
+
+Agent GridAgents::add(Coord cell) {
+    cell = requireRoom(cell);
+    return settle(addRow(), cell);
+}
+
+Agent GridAgents::clone(Agent parent, Coord cell) {
+    cell = requireRoom(cell);
+    return settle(copyRow(parent), cell);
+}
+
+bool GridAgents::moveTo(Agent agent, Coord cell) {
+    const Row row = rowToChange(agent);
+    if (!grid_->reaches(cell)) return false;
+    cell = grid_->inside(cell);
+    if (cell != placeOf(row) && !hasRoom(cell)) return false;
+    move(row, cell);
+    return true;
+}
+
+[[gnu::flatten]] bool GridAgents::moveToFreeCell(Agent agent) {
+    const Row row = rowToChange(agent);
+    if (grid_->countFree() == 0) return false;
+    const Cell cell = grid_->free_.draw(*stream_);
+    relocate(row, grid_->cell(cell), cell);
+    return true;
+}
+
+void GridAgents::moveTo(Turn& agent, Coord cell) {
+    if (!grid_->reaches(cell)) return;
+    cell = grid_->inside(cell);
+    if (cell != position(agent) && !hasRoom(cell)) return;
+    x_[agent] = static_cast<std::uint16_t>(cell.x);
+    y_[agent] = static_cast<std::uint16_t>(cell.y);
+}
+
+Coord GridAgents::walkWatched(Row row, Neighbourhood around) {
+    const Coord cell = drawStep(placeOf(row), *stream_, around);
+    move(row, cell);
+    return cell;
+}
+
+Coord GridAgents::drawFreeStep(Coord from, Random& random, Neighbourhood around) const {
+    ShortList<Coord> free;
+    grid_->forEachCellWithin(from, around, [&](Coord cell) {
+        *free.roomFor(1) = cell;
+        free.keep(grid_->isFree(cell) ? 1 : 0);
+    });
+    return free.empty() ? from : random.pick(free);
+}
+
+AgentList GridAgents::gather(Coord centre, Neighbourhood around, Row except) const {
+    AgentList found;
+    grid_->forEachCellWithin(centre, around, [&](Coord cell) { collect(grid_->bounds().cellAt(cell), except, found); });
+    return found;
+}
+
+void GridAgents::relocate(Row row, Coord place, Cell cell) {
+    const Coord lastPlace = placeOf(row);
+    const Cell lastCell = grid_->bounds().cellAt(lastPlace);
+    setPlace(row, place);
+    if (!table().alive(row)) return;
+    if (grid_->counting_) grid_->shift(lastCell, cell);
+    for (LabelTallies* tallies : labels_) {
+        const std::uint8_t label = tallies->column_->values()[row];
+        tallies->tally<-1>(lastPlace, label);
+        tallies->tally<1>(place, label);
+    }
+    relist(row, lastCell, cell);
+}
+
+/// A clone starts in its parent's cell, which may have no room for it.
+void GridAgents::enter(Row row) {
+    if (!hasRoom(placeOf(row))) {
+        withdraw(row);
+        refuseTaken(placeOf(row));
+    }
+    enterAt(row, placeOf(row));
+}
+
+void GridAgents::enterAt(Row row, Coord place) {
+    const Cell cell = grid_->bounds().cellAt(place);
+    if (grid_->counting_) grid_->occupy(cell);
+    for (LabelTallies* tallies : labels_) tallies->tally<1>(place, tallies->column_->values()[row]);
+    list(row, cell);
+}
+
+void GridAgents::leave(Row row) {
+    const Coord place = placeOf(row);
+    const Cell cell = grid_->bounds().cellAt(place);
+    if (grid_->counting_) grid_->vacate(cell);
+    unlist(row, cell);
+    for (LabelTallies* tallies : labels_) tallies->tally<-1>(place, tallies->column_->values()[row]);
+}
+
+void GridAgents::buildIndex(SiteIndex& index) const {
+    const auto cellOfRow = [x = x_.values(), y = y_.values(), bounds = grid_->bounds()](Row row) {
+        return bounds.cellAt(Coord{x[row], y[row]});
+    };
+    index.build(static_cast<Site>(grid_->bounds().cells()), table().ids(), cellOfRow);
+}
+
+void GridAgents::turnedOver() {
+    SiteAgents::turnedOver();
+    if (grid_->counting_) setWatched(true);
+}
+
+void GridAgents::reviewDrafts(Row rows, const Draws& ranks) {
+    if (!watched()) return;
+    std::uint16_t* x = x_.drafts();
+    std::uint16_t* y = y_.drafts();
+    std::vector<std::pair<std::uint64_t, Row>> movers;
+    for (Row row = 0; row < rows; ++row) {
+        if (placeOf(row) != Coord{x[row], y[row]}) movers.emplace_back(ranks.rank(table().ids()[row]), row);
+    }
+    if (!movers.empty()) discardIndex();
+    if (grid_->capacity() == Capacity::One) std::ranges::sort(movers);
+    for (const auto& [rank, row] : movers) {
+        if (hasRoom({x[row], y[row]})) move(row, {x[row], y[row]});
+        x[row] = x_.values()[row];
+        y[row] = y_.values()[row];
+    }
+    for (LabelTallies* tallies : labels_) {
+        const std::uint8_t* labels = tallies->column_->values();
+        const std::uint8_t* drafts = tallies->column_->drafts();
+        for (Row row = 0; row < rows; ++row) {
+            if (drafts[row] != labels[row]) tallies->relabel(row, drafts[row]);
+        }
+    }
+}
+
+}  // namespace orrery

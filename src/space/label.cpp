@@ -1,0 +1,56 @@
+#include <orrery/space/label.h>
+
+namespace orrery {
+
+LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Neighbourhood around)
+    : kind_(&kind),
+      column_(&column),
+      around_(around),
+      wraps_(kind.grid().bounds().edges == Edges::Wrap),
+      stride_(kind.grid().width() + kMaxRadius) {
+    const int radius = around.radius;
+    if (kind.grid().capacity() == Capacity::One && radius >= 1 && radius <= kMaxRadius) {
+        tallied_ = kLabels;
+        corner_ = -(radius * stride_) - kMaxRadius;
+        for (int dy = -radius; dy <= radius; ++dy) {
+            for (int dx = -around.reachAt(dy); dx <= around.reachAt(dy); ++dx) shape_[radius + dy][kMaxRadius + dx] = 1;
+        }
+        shape_[radius][kMaxRadius] = 0;
+        for (const ConstAgent agent : kind) tally<1>(kind.position(agent), column[agent]);
+    }
+    kind.labels_.push_back(this);
+}
+
+LabelTallies::~LabelTallies() { std::erase(kind_->labels_, this); }
+
+void LabelTallies::set(Agent agent, std::uint8_t label) { relabel(kind_->rowToChange(agent), label); }
+
+void LabelTallies::relabel(Row row, std::uint8_t label) {
+    const std::uint8_t last = std::exchange(column_->values()[row], label);
+    if (last == label || !kind_->table().alive(row)) return;
+    tally<-1>(kind_->placeOf(row), last);
+    tally<1>(kind_->placeOf(row), label);
+}
+
+void LabelTallies::tallyOneByOne(Coord cell, std::uint8_t label, int change) {
+    if (label >= tallied_) return;
+    const Grid& grid = kind_->grid();
+    if (origins_[label] == nullptr) {
+        const auto size = static_cast<std::size_t>(stride_ * (grid.height() + (2 * around_.radius))) + sizeof(Line);
+        origins_[label] = planes_[label].reserve(size) - corner_;
+    }
+    grid.forEachCellWithin(cell, around_, [&](Coord other) {
+        Tally& count = *tallyAt(label, other);
+        if (other != cell) count = static_cast<Tally>(static_cast<int>(count) + change);
+    });
+}
+
+int LabelTallies::countOneByOne(Row row, std::uint8_t label) const {
+    if (label < tallied_) return 0;  // Nobody has had it yet.
+    int count = 0;
+    for (const ConstAgent other : kind_->neighbours(kind_->at(row), around_))
+        count += (*column_)[other] == label ? 1 : 0;
+    return count;
+}
+
+}  // namespace orrery

@@ -1,0 +1,185 @@
+#include <orrery/space/network.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+namespace orrery {
+namespace {
+
+auto placeOfLink(std::vector<Link>& links, Node node) { return std::ranges::lower_bound(links, node, {}, &Link::node); }
+
+bool setLink(std::vector<Link>& links, Link link) {
+    const auto place = placeOfLink(links, link.node);
+    const bool fresh = place == links.end() || place->node != link.node;
+    *(fresh ? links.emplace(place) : place) = link;
+    return fresh;
+}
+
+bool eraseLink(std::vector<Link>& links, Node node) {
+    const auto place = placeOfLink(links, node);
+    if (place == links.end() || place->node != node) return false;
+    links.erase(place);
+    return true;
+}
+
+}  // namespace
+
+template <class Visit>
+void NetworkLinks::forEachEdge(const Visit& visit) const {
+    for (Node from = 0; from < out_.size(); ++from) {
+        for (const Link& link : out_[from]) {
+            if (links_ == Links::Directed || from <= link.node) visit(Edge{from, link.node, link.weight});
+        }
+    }
+}
+
+EdgeList NetworkLinks::edgeList() const {
+    EdgeList graph{.nodes = static_cast<Node>(out_.size()), .links = links_, .names = names_};
+    graph.edges.reserve(edges_);
+    forEachEdge([&](const Edge& edge) { graph.edges.push_back(edge); });
+    return graph;
+}
+
+std::uint64_t NetworkLinks::digest() const {
+    std::uint64_t digest = combine(static_cast<std::uint64_t>(links_), out_.size());
+    forEachEdge([&](const Edge& edge) {
+        digest = combine(combine(combine(digest, edge.from), edge.to), std::bit_cast<std::uint64_t>(edge.weight));
+    });
+    return digest;
+}
+
+Network::Network(Model& model, std::string name, const EdgeList& graph)
+    : model_(&model), state_(&model.simulation().add<NetworkLinks>(std::move(name))) {
+    if (graph.nodes > EdgeList::kMaxNodes) refuse(graph.nodes - 1);
+    state_->links_ = graph.links;
+    state_->names_ = graph.names;
+    state_->out_.resize(graph.nodes);
+    state_->in_.resize(directed() ? graph.nodes : 0);
+    for (const Edge& edge : graph.edges) {
+        requireFinite(edge.weight);
+        out(edge.from).push_back({edge.to, edge.weight});
+        in(edge.to).push_back({edge.from, edge.weight});
+    }
+    for (Node node = 0; node < graph.nodes; ++node) {
+        const auto repeats = [&](const Link& a, const Link& b) {
+            if (a.node != b.node || a.weight == b.weight) return a.node == b.node;
+            throw std::invalid_argument(
+                fmt::format("'{}' is given the edge between {} and {} twice, weighing {} and {}", state_->name(),
+                            graph.name(node), graph.name(a.node), a.weight, b.weight));
+        };
+        const auto tidy = [&](std::vector<Link>& links) {
+            std::ranges::sort(links, {}, &Link::node);
+            links.erase(std::unique(links.begin(), links.end(), repeats), links.end());
+        };
+        tidy(out(node));
+        if (directed()) tidy(in(node));
+    }
+    state_->forEachEdge([&](const Edge&) { ++state_->edges_; });
+}
+
+std::optional<double> Network::weight(Node from, Node to) const {
+    const auto place = placeOfLink(out(from), checked(to));
+    if (place == out(from).end() || place->node != to) return std::nullopt;
+    return place->weight;
+}
+
+Node Network::randomNeighbour(Node node, Random& random) const {
+    double total = 0;
+    for (const Link& link : out(node)) total += std::max(link.weight, 0.0);
+    double left = total * random.unit();
+    Node chosen = node;
+    for (const Link& link : out(node)) {
+        if (link.weight <= 0) continue;
+        chosen = link.node;
+        left -= link.weight;
+        if (left < 0) break;
+    }
+    return chosen;
+}
+
+Node Network::addNode() {
+    model_->requireSequential();
+    if (nodes() == EdgeList::kMaxNodes) refuse(nodes());
+    if (directed()) state_->in_.emplace_back();
+    state_->out_.emplace_back();
+    return nodes() - 1;
+}
+
+bool Network::link(Node from, Node to, double weight) {
+    model_->requireSequential();
+    requireFinite(weight);
+    const bool fresh = setLink(out(from), {checked(to), weight});
+    setLink(in(to), {from, weight});
+    state_->edges_ += fresh ? 1 : 0;
+    return fresh;
+}
+
+bool Network::unlink(Node from, Node to) {
+    model_->requireSequential();
+    if (!eraseLink(out(from), checked(to))) return false;
+    eraseLink(in(to), from);
+    --state_->edges_;
+    return true;
+}
+
+void Network::isolate(Node node) {
+    while (!out(node).empty()) unlink(node, out(node).back().node);
+    while (!in(node).empty()) unlink(in(node).back().node, node);
+}
+
+void Network::requireFinite(double weight) const {
+    if (!std::isfinite(weight))
+        throw std::invalid_argument(fmt::format("an edge of '{}' cannot weigh {}", state_->name(), weight));
+}
+
+void Network::refuse(Node node) const {
+    throw std::out_of_range(fmt::format("'{}' has no node {}: it has {}, numbered from 0, and may have {}",
+                                        state_->name(), node, nodes(), EdgeList::kMaxNodes));
+}
+
+Agent NetworkAgents::add(Node node) {
+    node = network_->checked(node);
+    const Row row = addRow();
+    node_.values()[row] = node;
+    return admit(row);
+}
+
+void NetworkAgents::moveTo(Agent agent, Node node) {
+    const Node from = std::exchange(node_[agent], network_->checked(node));
+    if (watched() && alive(agent)) relist(rowToRead(agent), from, node);
+}
+
+Node NetworkAgents::walk(Agent agent) {
+    moveTo(agent, network_->randomNeighbour(node(agent), model().random()));
+    return node(agent);
+}
+
+AgentList NetworkAgents::on(Node node) const {
+    AgentList found;
+    collect(network_->checked(node), kNoRow, found);
+    return found;
+}
+
+AgentList NetworkAgents::gather(Node centre, Row except) const {
+    AgentList found;
+    collect(network_->checked(centre), except, found);
+    for (const Link& link : network_->out(centre)) {
+        if (link.node != centre) collect(link.node, except, found);
+    }
+    return found;
+}
+
+void NetworkAgents::buildIndex(SiteIndex& index) const {
+    index.build(network_->nodes(), table().ids(), [nodes = node_.values()](Row row) { return nodes[row]; });
+}
+
+void NetworkAgents::reviewDrafts(Row rows, const Draws& /*ranks*/) {
+    if (!std::equal(node_.values(), node_.values() + rows, node_.drafts())) discardIndex();
+}
+
+}  // namespace orrery
