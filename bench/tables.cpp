@@ -84,8 +84,9 @@ struct TableTimes {
     std::vector<double> destroy;
 };
 
+/// Kept apart from its caller, so that each loop has the registers to itself.
 template <class Work>
-double nanosecondsEach(const Work& work) {
+[[gnu::noinline]] double nanosecondsEach(const Work& work) {
     return milliseconds(CLOCK_PROCESS_CPUTIME_ID, work) * 1e6 / kEntities;
 }
 
@@ -144,7 +145,7 @@ bool compareTables(std::size_t replacements) {
     TableTimes table;
     TableTimes entt;
     std::vector<double> arrays;
-    for (int run = 0; run < 3; ++run) {
+    for (int run = 0; run < 5; ++run) {
         timeWorld<TableWorld>(replacements, table);
         timeWorld<EnttWorld>(replacements, entt);
         arrays.push_back(timePlainArrays());

@@ -24,14 +24,14 @@ struct WolfSheep : Model {
     int regrowth = parameter("regrowth", 20, {1, 1000}, "Ticks until eaten grass is back");
 
     Grid grid{*this, side, side, Edges::Wall};
-    CellField<int> countdown{grid, "countdown"};  // 0 where the grass is grown.
+    CellField<short> countdown{grid, "countdown"};  // 0 where the grass is grown.
     Animals sheep{grid, "sheep"};
     Animals wolves{grid, "wolves"};
 
     void setUp() override {
         populate(sheep, "sheep", 60, 0.2, 5);
         populate(wolves, "wolves", 40, 0.1, 13);
-        for (int& ticks : countdown.cells()) ticks = random().chance(0.5) ? 0 : random().between(1, regrowth);
+        for (short& ticks : countdown.cells()) ticks = random().chance(0.5) ? 0 : random().between(1, regrowth);
         measure("grass", [this] { return std::ranges::count(countdown.values(), 0); });
     }
 
@@ -49,7 +49,7 @@ struct WolfSheep : Model {
 
     void step() override {
         sheep.shuffled([&](Agent ewe) {
-            int& grass = countdown[sheep.walk(ewe)];
+            short& grass = countdown[sheep.walk(ewe)];
             const bool eats = grass == 0;
             sheep.energy[ewe] += select(eats, sheep.foodGain[ewe], 0);
             grass = select(eats, regrowth, grass);
@@ -62,7 +62,7 @@ struct WolfSheep : Model {
             }
             live(wolves, wolf, 0);
         });
-        for (int& ticks : countdown.cells()) ticks -= ticks > 0 ? 1 : 0;
+        for (short& ticks : countdown.cells()) ticks -= ticks > 0 ? 1 : 0;
         if (sheep.count() + wolves.count() == 0) finish("all animals died");
     }
 

@@ -96,7 +96,15 @@ Agents::Sequence::Sequence(Agents& kind, bool shuffle) : kind(kind), size(kind.a
     Random& random = kind.model_->random();
     kind.table_->makeRoom(kBirthRoom);
     kind.othersDied_ = kind.count() < kind.table_->rows();
-    kind.wary_ = kind.othersDied_ || (shuffle && size > kCachedRows);
+    // Beyond so many bytes, a shuffled update waits on memory unless it fetches ahead.
+    constexpr std::size_t kCachedBytes = 1 << 20;
+    const auto columns = kind.table_->columns().subspan(kind.othersDied_ ? 0 : 1);
+    std::size_t bytes = 0;
+    for (const auto& column : columns) bytes += size * column->rowBytes();
+    if (shuffle && bytes > kCachedBytes) {
+        for (const auto& column : columns) fetched.push_back({column->bytes(), column->rowBytes()});
+    }
+    kind.wary_ = kind.othersDied_ || !fetched.empty();
     std::swap(order, kind.order_);
     if (shuffle) fillShuffled(order.reserve(size), size, random);
     ++kind.sequences_;
@@ -134,6 +142,7 @@ void Agents::deliver() {
 
 void Agents::turnOver(bool intoTick) {
     table_->commit(model_->simulation().workers());
+    actor_ = kNoRow;
     veterans_ = intoTick ? table_->rows() : kNoRow;
     stamp_ = stampFrom(combine(static_cast<std::uint64_t>(stamp_), model_->time()));
     updateProperties();

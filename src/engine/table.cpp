@@ -75,10 +75,10 @@ Row Table::addCopies(Id firstId, std::span<const Row> rows) {
 /// Makes rows of the ids that have been written past the last.
 Row Table::enrol(std::size_t count) {
     added_ += count;
-    const Row first = std::exchange(rows_, static_cast<Row>(rows_ + count));
-    if (index_) {
-        for (Row row = first; row < rows_; ++row) index_->insert(ids_[row], row + 1);
-    }
+    const Row first = rows_;
+    const auto last = static_cast<Row>(first + count);
+    for (; index_ && rows_ < last; ++rows_) index(ids_[rows_], rows_);
+    rows_ = last;
     return first;
 }
 
@@ -94,10 +94,6 @@ std::vector<Row> Table::rowsById() const {
     return rows;
 }
 
-void Table::buildIndex() const {
-    IdMap<Row> index;
-    for (const Row row : rowsById()) index.insert(ids_[row], row + 1);
-    index_ = std::move(index);
-}
+void Table::buildIndex() const { index_.emplace(ids()); }
 
 }  // namespace orrery

@@ -74,7 +74,7 @@ private:
 }  // namespace
 
 void Table::reindex(Row row) {
-    if (index_) *index_->find(ids_[row]) = row + 1;
+    if (index_) index_->move(ids_[row], row);
 }
 
 void Table::commit(const Workers& workers) {
@@ -87,6 +87,7 @@ void Table::commit(const Workers& workers) {
     everUsed_ = std::max<Row>(everUsed_, rows_ + kMarkedRows);
     rows_ = count();
     gapCount_ = 0;
+    if (index_ && index_->tooLargeFor(rows_)) buildIndex();
 }
 
 void Table::closeGapsInOrder() {

@@ -73,7 +73,10 @@ bool GridAgents::moveTo(Agent agent, Coord cell) {
 [[gnu::flatten]] bool GridAgents::moveToFreeCell(Agent agent) {
     const Row row = rowToChange(agent);
     if (grid_->countFree() == 0) return false;
-    const Cell cell = grid_->free_.draw(*stream_);
+    if (guesses_ == 0) [[unlikely]]
+        guesses_ = stream_->bits();
+    const Cell cell = grid_->free_.draw(*stream_, guesses_);
+    guesses_ = stream_->bits();
     relocate(row, grid_->cell(cell), cell);
     return true;
 }
@@ -86,7 +89,7 @@ void GridAgents::moveTo(Turn& agent, Coord cell) {
     y_[agent] = static_cast<std::uint16_t>(cell.y);
 }
 
-Coord GridAgents::walkWatched(Row row, Neighbourhood around) {
+Coord GridAgents::walkSlowly(Row row, Neighbourhood around) {
     const Coord cell = drawStep(placeOf(row), *stream_, around);
     move(row, cell);
     return cell;
@@ -152,8 +155,12 @@ void GridAgents::buildIndex(SiteIndex& index) const {
     index.build(static_cast<Site>(grid_->bounds().cells()), table().ids(), cellOfRow);
 }
 
+void GridAgents::fetchSurroundings(Row row) const { grid_->fetchFields(placeOf(row)); }
+
 void GridAgents::turnedOver() {
     SiteAgents::turnedOver();
+    steps_ = kNoSteps;
+    guesses_ = 0;
     if (grid_->counting_) setWatched(true);
 }
 

@@ -6,13 +6,21 @@
 namespace orrery {
 
 void SiteIndex::clear(Site sites, Row rows) {
-    constexpr Site kSparse = 64;
+    constexpr Site kCachedSites = 1024;
+    constexpr Site kSparse = 8;
     List* lists = lists_.reserve(std::size_t{sites} + 1);
     members_.reserve(std::size_t{rows} + 1);
     slots_.reserve(rows);
-    if (!sparse_) std::memset(lists, 0, (std::size_t{sites_} + 1) * sizeof(List));
-    for (const Site list : touched_) lists[list] = {};
-    sparse_ = sites / kSparse > rows;
+    std::uint64_t* usedBits = usedBits_.reserve((sites / 64) + 1);
+    if (!sparse_) {
+        std::memset(lists, 0, (std::size_t{sites_} + 1) * sizeof(List));
+        std::fill_n(usedBits, (sites_ / 64) + 1, 0);
+    }
+    for (const Site list : touched_) {
+        lists[list] = {};
+        usedBits[list / 64] = 0;
+    }
+    sparse_ = sites > kCachedSites && sites / kSparse > rows;
     sites_ = sites;
 }
 
@@ -26,6 +34,7 @@ void SiteIndex::layOut(Row rows) {
     members[0] = 0;
     Row used = 1;
     for (Row row = 0; row < rows; ++row) {
+        markUsed(slots[row]);
         List& list = lists[slots[row]];
         const Row ifFirst = list.begin == 0 ? ~Row{0} : 0;
         used += list.count & ifFirst;
@@ -40,6 +49,8 @@ void SiteIndex::layOut(Row rows) {
 void SiteIndex::insert(Row row, Site site) {
     sites_ = std::max(sites_, site + 1);
     List& list = lists_.reserve(std::size_t{sites_} + 1)[site + 1];
+    usedBits_.reserve((sites_ / 64) + 1);
+    markUsed(site + 1);
     if (sparse_ && list.begin == 0) touched_.push_back(site + 1);
     slots_.reserve(std::size_t{row} + 1);
     const Row end = list.begin + list.count;

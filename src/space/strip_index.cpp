@@ -36,15 +36,15 @@ void Hits::grow(std::size_t count, std::size_t needed) {
 StripIndex::StripIndex(Bounds bounds, double reach) : find_(findForThisCpu()), bounds_(bounds), reach_(reach) {}
 
 void StripIndex::chooseBuckets(Row count) {
-    constexpr double kBucketsAHeight = 6;
+    constexpr int kBucketsAHeight = 3;
     constexpr double kLowestStrip = 0x1p-10;
     // With a few points to a square of its height, a strip fills a vector well. But a crowd may be far denser than the
     // mean, so a strip is also not much higher than a search, with some drift, is wide.
     const double spacing = std::sqrt(static_cast<double>(bounds_.cells()) / std::max<Row>(count, 1));
-    stripHeight_ = std::max(std::min(2.5 * spacing, 3 * reach_), kLowestStrip);
+    stripHeight_ = std::max(std::min(2.5 * spacing, 2.45 * reach_), kLowestStrip);
     auto& axes = layout_.axes;
     for (std::array<std::int64_t, 2> folds{1, 1};;
-         folds[axes[0].ring > axes[1].ring * 6 || axes[1].ring == 1 ? 0 : 1] *= 2) {
+         folds[axes[0].ring > axes[1].ring * kBucketsAHeight || axes[1].ring == 1 ? 0 : 1] *= 2) {
         axes = {ringAxis(bounds_.width, bounds_.edges, stripHeight_ / kBucketsAHeight, folds[0]),
                 ringAxis(bounds_.height, bounds_.edges, stripHeight_, folds[1])};
         if (buckets() <= std::min((4ULL * count) + 64, 1ULL << 31)) return;
@@ -100,15 +100,15 @@ void StripIndex::insert(Row row, double x, double y) {
     ++layout_.used;
 }
 
-void StripIndex::setDrift(float drift) {
+void StripIndex::setDrift(double drift) {
     drift_ = drift;
     // A little more covers all rounding.
-    layout_.margin = (drift * 1.01) + ((bounds_.width + bounds_.height) * 0x1p-40);
+    layout_.margin = drift + ((bounds_.width + bounds_.height) * 0x1p-36);
 }
 
 void StripIndex::drifted(Row row) {
     const Track track = tracks_[row];
-    if (track.drift <= stripHeight_) return setDrift(track.drift * 1.03125F);
+    if (track.drift <= stripHeight_) return setDrift(track.drift * 1.015625);
     insert(row, layout_.x[track.slot], layout_.y[track.slot]);
     layout_.x[track.slot] = std::nan("");
 }

@@ -71,6 +71,7 @@ TEST(Agents, ConditionalBirthsArriveWhenTheUpdateEnds) {
         crowd.people.inOrder([&](Agent person) {
             crowd.people.cloneIf(crowd.wealth[person] % 2 == 0, person);
             crowd.people.removeIf(crowd.wealth[person] % 3 == 0, person);
+            crowd.people.removeIf(crowd.wealth[person] % 6 == 0, person);
             crowd.wealth[person] += 10'000;
         });
         EXPECT_EQ(crowd.people.count(), 3500U);

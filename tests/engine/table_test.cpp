@@ -42,7 +42,8 @@ public:
             table_.removeIf(false, row);
             if (choice == 4) table_.remove(row);
             if (choice == 5 && indexed_) table_.removeId(id);
-            table_.removeIf(true, row);
+            if (table_.alive(row)) table_.removeIf(true, row);
+            table_.remove(row);
             shadow_.erase(id);
         }
     }

@@ -57,9 +57,9 @@ TEST(Examples, PinnedDigestsHoldOnAnyInstructionSetAndThreadsObservedOrNot) {
     for (const SimdLevel level : simdLevels()) {
         limitSimd(level);
         const bool observed = ++threads % 2 == 0;
-        EXPECT_EQ(digestOfExample<examples::WolfSheep>(threads, observed), 0x43209a5589981ab9);
-        EXPECT_EQ(digestOfExample<examples::Schelling>(threads, observed), 0xff1cc675abb9ec56);
-        EXPECT_EQ(digestOfExample<examples::Flocking>(threads, observed, {{"sight", 25}}), 0xc2bf2d81349785b2);
+        EXPECT_EQ(digestOfExample<examples::WolfSheep>(threads, observed), 0xe087573d4a80056a);
+        EXPECT_EQ(digestOfExample<examples::Schelling>(threads, observed), 0x868cd4dfec868d44);
+        EXPECT_EQ(digestOfExample<examples::Flocking>(threads, observed, {{"sight", 25}}), 0x8f67fb2ab1b1e0e5);
         EXPECT_EQ(digestOfExample<examples::Epidemic>(threads, observed, {{"population", 3000}, {"lockdown.day", 5}}),
                   0x755ff7342ddc5754);
     }

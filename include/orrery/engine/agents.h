@@ -68,6 +68,7 @@ public:
         if (watched() && table_->alive(row)) leave(row);
         table_->remove(row);
         if (row != actor_) wary_ = othersDied_ = true;
+        actor_ = select(row == actor_, kNoRow, actor_);
     }
 
     /// `if (condition) remove(agent)` without the branch, which costs more than a whole turn when it is a toss-up.
@@ -76,6 +77,7 @@ public:
         if (watched() || row != actor_) [[unlikely]]
             return removeSlowlyIf(condition, agent);
         table_->removeIf(condition, row);
+        actor_ = select(condition, kNoRow, row);
     }
     /// Likewise for clone(). During a sequential update of this kind, the child is made when the update ends, from its
     /// parent's values then.
@@ -109,7 +111,10 @@ public:
         const Row* end = sequence.order.data() + sequence.size;
         for (const Row* next = sequence.order.data(); next < end; ++next) {
             if (wary_) [[unlikely]] {
-                if (sequence.size > kCachedRows && next + kFetchAhead < end) fetch(next[kFetchAhead]);
+                if (!sequence.fetched.empty() && end - next > kFetchAhead) {
+                    sequence.fetch(next[kFetchAhead]);
+                    fetchSurroundings(next[kFetchAhead / 3]);
+                }
                 if (!prepareTurn(*next)) continue;
             }
             takeTurn(*next, rule);
@@ -193,6 +198,8 @@ protected:
     void setWatched(bool watched) const { std::atomic_ref(watched_).store(watched, std::memory_order_relaxed); }
     virtual void enter(Row /*row*/) {}
     virtual void leave(Row /*row*/) {}
+    /// The turn of this row, in a large table, comes soon.
+    virtual void fetchSurroundings(Row /*row*/) const {}
     /// A tick begins or ends, and rows may have moved.
     virtual void turnedOver() {}
     /// A simultaneous update is about to replace the first `rows` rows by their drafts, which may still be changed.
@@ -204,9 +211,7 @@ private:
 
     using Stretch = std::function<void(Row, Row, const Draws&, std::vector<Turn::Request>&)>;
 
-    /// Beyond so many rows, a shuffled update waits on memory unless it fetches ahead.
-    static constexpr Row kCachedRows = 16384;
-    static constexpr Row kFetchAhead = 16;
+    static constexpr std::ptrdiff_t kFetchAhead = 24;
 
     /// One sequential update. It borrows the kind's working space, so that a rule may start another.
     struct Sequence {
@@ -215,9 +220,19 @@ private:
         Sequence& operator=(const Sequence&) = delete;
         ~Sequence();
 
+        void fetch(Row row) const {
+            for (const auto& [values, rowBytes] : fetched) __builtin_prefetch(values + (row * rowBytes));
+        }
+
+        struct Fetched {
+            const std::byte* values;  ///< If the table grows this goes stale, which costs only time.
+            std::size_t rowBytes;
+        };
+
         Agents& kind;
         Row size;
         Buffer<Row> order;
+        ShortList<Fetched, 16> fetched;
     };
 
     Id newId() {
@@ -235,10 +250,6 @@ private:
     void takeTurn(Row row, Rule& rule) {
         actor_ = row;
         rule(at(row));
-    }
-
-    void fetch(Row row) const {
-        for (const auto& column : table_->columns()) __builtin_prefetch(column->bytes(row));
     }
 
     static Agent handle(Stamp stamp, Row row) {
@@ -269,7 +280,7 @@ private:
     Stamp stamp_;
     Stamp stampToChange_;    ///< No handle has it during a simultaneous update.
     Row veterans_ = kNoRow;  ///< Rows from here on were added in this tick.
-    Row actor_ = kNoRow;     ///< Whose turn it is.
+    Row actor_ = kNoRow;     ///< Whose turn it is, while it lives.
     bool wary_ = false;  ///< Whether a turn needs more than the rule: room made, a check for life, rows fetched ahead.
     bool othersDied_ = false;  ///< Other than in their own turns.
     mutable bool watched_ = false;

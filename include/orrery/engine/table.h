@@ -11,8 +11,9 @@
 #include <vector>
 
 #include <orrery/engine/column.h>
-#include <orrery/engine/id_map.h>
 #include <orrery/engine/part.h>
+#include <orrery/engine/row_index.h>
+#include <orrery/engine/select.h>
 #include <orrery/engine/workers.h>
 
 namespace orrery {
@@ -101,22 +102,22 @@ public:
 
     /// The same by id, with one look-up. False unless it lives here.
     bool removeId(Id id) {
-        if (!index_) buildIndex();
-        const Row rowPlusOne = index_->erase(id);
-        if (rowPlusOne == 0) return false;
-        gaps_[gapCount_++] = rowPlusOne - 1;
-        ids_[rowPlusOne - 1] = kNoId;
+        if (!index_) [[unlikely]]
+            buildIndex();
+        const Row row = index_->erase(id);
+        if (row == kNoRow) return false;
+        gaps_[gapCount_++] = row;
+        ids_[row] = kNoId;
         return true;
     }
 
-    /// Like `if (condition) remove(row)`, but with no branch to mispredict unless ids are being looked up.
+    /// Like `if (condition) remove(row)` for a living row, with no branch to mispredict unless ids are looked up.
     void removeIf(bool condition, Row row) {
         if (index_) return condition ? remove(row) : void();
-        const Id id = ids_[row];
-        const Id kept = id & (static_cast<Id>(condition) - 1);
-        ids_[row] = kept;
+        // Past the capacity lies a spare id, so a row that stays is not even fetched.
+        ids_[select(condition, row, capacity_)] = kNoId;
         gaps_[gapCount_] = row;
-        gapCount_ += static_cast<Row>(kept != id);
+        gapCount_ += static_cast<Row>(condition);
     }
 
     /// Closes the gaps.
@@ -127,9 +128,9 @@ public:
 
     /// kNoRow unless `id` lives here. The first call builds the index, so make it before workers do.
     [[nodiscard]] Row find(Id id) const {
-        if (!index_) buildIndex();
-        const Row* rowPlusOne = index_->find(id);
-        return rowPlusOne == nullptr ? kNoRow : *rowPlusOne - 1;
+        if (!index_) [[unlikely]]
+            buildIndex();
+        return index_->find(id);
     }
 
     /// The memory that find() needs. It follows the living.
@@ -150,16 +151,23 @@ public:
 private:
     Row append(Id id) {
         makeRoom(1);
-        if (index_) index_->insert(id, rows_ + 1);
+        if (index_) index(id, rows_);
         ids_[rows_] = id;
         ++added_;
         return rows_++;
     }
 
+    /// Before the row is counted.
+    void index(Id id, Row row) {
+        if (index_->outgrown()) [[unlikely]]
+            buildIndex();
+        index_->insert(id, row);
+    }
+
     [[nodiscard]] std::span<Row> gaps() const { return {gaps_.data(), gapCount_}; }
     void grow(std::size_t needed);
     Row enrol(std::size_t count);
-    void buildIndex() const;
+    [[gnu::cold]] void buildIndex() const;
     void reindex(Row row);
     void closeGapsInOrder();
     void fillGapsFromEnd(const Workers& workers);
@@ -176,7 +184,7 @@ private:
     std::vector<Row> fillers_;
     Buffer<std::uint8_t> livingBits_;
     std::function<void()> onGrowth_;
-    mutable std::optional<IdMap<Row>> index_;
+    mutable std::optional<RowIndex> index_;
 };
 
 }  // namespace orrery

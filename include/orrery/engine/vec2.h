@@ -5,6 +5,9 @@
 
 namespace orrery {
 
+/// Two doubles in one register.
+using DoublePair [[gnu::vector_size(16)]] = double;
+
 /// A place, offset or velocity in the plane.
 struct Vec2 {
     double x = 0;
@@ -27,11 +30,19 @@ struct Vec2 {
 
     /// The same direction at length 1. Zero stays zero.
     [[nodiscard]] Vec2 unit() const {
-        const double square = lengthSquared();
-        if (square < std::numeric_limits<double>::min()) [[unlikely]]
+        const DoublePair both{x, y};
+        const DoublePair squares = both * both;
+        const DoublePair square = squares + DoublePair{squares[1], squares[0]};
+        if (square[0] < std::numeric_limits<double>::min()) [[unlikely]]
             return {};
+#if defined(__SSE2__)
+        const DoublePair root = __builtin_ia32_sqrtpd(square);  // std::sqrt would also check for errors.
+#else
+        const double root = std::sqrt(square[0]);
+#endif
         // So written, the division and the root run side by side.
-        return *this * (1 / square) * std::sqrt(square);
+        const DoublePair scaled = both / square * root;
+        return {scaled[0], scaled[1]};
     }
 };
 

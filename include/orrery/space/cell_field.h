@@ -54,7 +54,9 @@ public:
     CellField(const Extent& space, std::string name)
         : space_(&space),
           state_(&space.model().simulation().add<CellValues>(std::move(name), space.bounds(), valueTypeOf<T>())),
-          values_(reinterpret_cast<T*>(state_->bytes().data()), space.bounds().cells()) {}
+          values_(reinterpret_cast<T*>(state_->bytes().data()), space.bounds().cells()) {
+        space.noteField(state_->bytes().data(), sizeof(T));
+    }
 
     /// Reads a cell, also during a simultaneous update. Beyond a wall, a Coord throws std::out_of_range and a Vec2
     /// gives the cell at the wall.

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <utility>
+#include <vector>
 
 #include <orrery/engine/model.h>
 #include <orrery/space/bounds.h>
@@ -32,11 +35,24 @@ public:
         return {static_cast<int>(number - (y * bounds_.width)), static_cast<int>(y)};
     }
 
+    /// Starts to load the fields of this space at a cell, and on the lines north and south of it.
+    [[gnu::always_inline]] void fetchFields(Coord cell) const {
+        for (const auto& [values, cellBytes] : fields_) {
+            const auto here = reinterpret_cast<std::uintptr_t>(values) + (bounds_.cellAt(cell) * cellBytes);
+            const std::size_t line = bounds_.width * cellBytes;
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): a line may be outside the field, where no pointer may go.
+            for (const auto address : {here - line, here, here + line})
+                __builtin_prefetch(reinterpret_cast<void*>(address));
+        }
+    }
+    void noteField(const std::byte* values, std::size_t cellBytes) const { fields_.emplace_back(values, cellBytes); }
+
 private:
     [[nodiscard, gnu::cold]] Coord wrapIn(Coord cell) const;
 
     Model* model_;
     Bounds bounds_;
+    mutable std::vector<std::pair<const std::byte*, std::size_t>> fields_;
     std::uint64_t overWidth_;  ///< 2^63 / width, rounded up: multiplying is quicker than dividing.
 };
 

@@ -35,14 +35,15 @@ public:
     }
 
     /// Each free cell with equal chance. There must be one.
-    [[nodiscard]] Cell draw(Random& random) const {
+    [[nodiscard]] Cell draw(Random& random) const { return draw(random, random.bits()); }
+    /// The same, starting from random `bits` that the caller has at hand.
+    [[nodiscard]] Cell draw(Random& random, std::uint64_t bits) const {
         constexpr Cell kCrowded = 32;
         constexpr Cell kFourFromOneDraw = 1U << 14;
         if (free_ < cells_ / kCrowded) [[unlikely]]
             return nth(static_cast<Cell>(random.below(free_)));
         // Four guesses a round, so that the one branch usually goes the same way.
-        while (true) {
-            std::uint64_t bits = random.bits();
+        for (;; bits = random.bits()) {
             const std::uint64_t first = guessTwice(bits);
             if (cells_ > kFourFromOneDraw) bits = random.bits();
             const std::uint64_t cell = unlessTaken(first, guessTwice(bits));

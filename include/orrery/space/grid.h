@@ -61,8 +61,8 @@ public:
     /// One of cellsAround() with equal chance, or the centre if there are none.
     [[nodiscard]] Coord randomCellAround(Coord centre, Random& random, Neighbourhood around = moore()) const {
         centre = inside(centre);
-        return around.radius == 1 && roomy_ ? stepFrom(centre, random, around.shape)
-                                            : drawAround(centre, random, around);
+        if (around.radius != 1 || !roomy_) return drawAround(centre, random, around);
+        return stepFrom(centre, around.shape, [&] { return random.bits(); });
     }
 
     /// Calls `visit(Coord)` for each cell of the neighbourhood once, the centre included.
@@ -94,11 +94,13 @@ private:
 
     static int wrapOnce(int value, int side) { return value + (value < 0 ? side : 0) - (value >= side ? side : 0); }
 
-    [[nodiscard]] Coord stepFrom(Coord centre, Random& random, Neighbourhood::Shape shape) const {
+    /// The lowest three bits of each `draw()` must be random.
+    template <class Draw>
+    [[nodiscard]] Coord stepFrom(Coord centre, Neighbourhood::Shape shape, const Draw& draw) const {
         static constexpr std::int8_t kEast[] = {1, 0, -1, 0, 1, -1, -1, 1};
         static constexpr std::int8_t kNorth[] = {0, 1, 0, -1, 1, 1, -1, -1};
         while (true) {
-            const std::uint64_t step = random.bits() >> (shape == Neighbourhood::Shape::Square ? 61 : 62);
+            const std::uint64_t step = draw() & (shape == Neighbourhood::Shape::Square ? 7U : 3U);
             const int x = centre.x + kEast[step];
             const int y = centre.y + kNorth[step];
             if (bounds().contains({x, y})) [[likely]]

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <orrery/engine/property.h>
@@ -37,10 +38,10 @@ public:
     /// Steps to a random cell of the neighbourhood that has room, if any has, and returns where the agent then is.
     Coord walk(Agent agent, Neighbourhood around = moore()) {
         const Row row = rowToChange(agent);
-        if (around.radius != 1 || !stepsFreely_ || watched()) [[unlikely]]
-            return walkWatched(row, around);
-        const Coord cell = grid_->stepFrom(placeOf(row), *stream_, around.shape);
-        setPlace(row, cell);
+        if (around.radius != 1 || !stepsFreely_) [[unlikely]]
+            return walkSlowly(row, around);
+        const Coord cell = grid_->stepFrom(placeOf(row), around.shape, [this] { return nextStep(); });
+        move(row, cell);
         return cell;
     }
 
@@ -70,6 +71,8 @@ private:
     friend class Grid;
     friend class LabelTallies;
 
+    static constexpr std::uint64_t kNoSteps = 1;
+
     [[nodiscard]] Coord placeOf(Row row) const { return {x_.values()[row], y_.values()[row]}; }
     [[nodiscard]] bool hasRoom(Coord cell) const { return grid_->capacity() == Capacity::Many || grid_->isFree(cell); }
 
@@ -78,13 +81,21 @@ private:
         return grid_->randomCellAround(from, random, around);
     }
 
+    /// One draw makes 21 steps.
+    std::uint64_t nextStep() {
+        if (steps_ == kNoSteps) [[unlikely]]
+            steps_ = stream_->bits() | (kNoSteps << 63);
+        return std::exchange(steps_, steps_ >> 3);
+    }
+
     void setPlace(Row row, Coord cell) {
         x_.values()[row] = static_cast<std::uint16_t>(cell.x);
         y_.values()[row] = static_cast<std::uint16_t>(cell.y);
     }
 
     void move(Row row, Coord cell) {
-        if (watched()) return relocate(row, cell, grid_->bounds().cellAt(cell));
+        if (watched()) [[unlikely]]
+            return relocate(row, cell, grid_->bounds().cellAt(cell));
         setPlace(row, cell);
     }
 
@@ -95,18 +106,21 @@ private:
     [[noreturn, gnu::noinline]] void refuseFull() const;
     Agent settle(Row row, Coord cell);
     void enterAt(Row row, Coord place);
-    Coord walkWatched(Row row, Neighbourhood around);
+    Coord walkSlowly(Row row, Neighbourhood around);
     void relocate(Row row, Coord place, Cell cell);
 
     void enter(Row row) final;
     void leave(Row row) final;
     void buildIndex(SiteIndex& index) const final;
+    void fetchSurroundings(Row row) const final;
     void turnedOver() final;
     void reviewDrafts(Row rows, const Draws& ranks) final;
 
     Grid* grid_;
     Random* stream_;
-    bool stepsFreely_;  ///< Whether each of the eight steps leads to a cell of its own that has room.
+    std::uint64_t steps_ = kNoSteps;  ///< Unused random bits below a 1. A tick drops them, so they are no state.
+    std::uint64_t guesses_ = 0;  ///< Likewise for the next free cell, drawn early so that a move need not wait; or 0.
+    bool stepsFreely_;           ///< Whether each of the eight steps leads to a cell of its own that has room.
     Property<std::uint16_t> x_{*this, "x"};
     Property<std::uint16_t> y_{*this, "y"};
     std::vector<LabelTallies*> labels_;

@@ -10,9 +10,6 @@
 
 namespace orrery {
 
-/// Two doubles in one register.
-using DoublePair [[gnu::vector_size(16)]] = double;
-
 /// Who a search of the plane found, as three columns. Each can be read a block past the last hit, where the rows are 0.
 class Hits {
 public:
@@ -32,9 +29,8 @@ public:
     [[nodiscard]] double* rowBits() { return columns_.begin() + (2 * room_); }
     [[nodiscard]] const double* dx() const { return columns_.begin(); }
     [[nodiscard]] const double* dy() const { return columns_.begin() + room_; }
-    [[nodiscard]] std::uint64_t row(std::size_t i) const {
-        return std::bit_cast<std::uint64_t>(columns_[(2 * room_) + i]);
-    }
+    [[nodiscard]] const double* rowBits() const { return columns_.begin() + (2 * room_); }
+    [[nodiscard]] static std::uint64_t rowIn(double bits) { return std::bit_cast<std::uint64_t>(bits); }
 
     /// At least doubles the room, and keeps the first `count` hits.
     void grow(std::size_t count, std::size_t needed);

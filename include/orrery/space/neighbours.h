@@ -31,7 +31,8 @@ public:
     [[nodiscard]] std::size_t size() const { return hits_.all.count; }
     [[nodiscard]] bool empty() const { return size() == 0; }
     Nearby operator[](std::size_t i) const {
-        return {Agents::sibling(first_, static_cast<Row>(hits_.row(i))), {hits_.dx()[i], hits_.dy()[i]}};
+        return {Agents::sibling(first_, static_cast<Row>(Hits::rowIn(hits_.rowBits()[i]))),
+                {hits_.dx()[i], hits_.dy()[i]}};
     }
 
     [[nodiscard]] std::size_t count(double radius) const { return sumWithin(radius).count; }
@@ -104,8 +105,9 @@ private:
         static constexpr Keep kFirstBlock[2 * Hits::kBlock]{kAll, kAll, kAll, kAll, kAll, kAll, kAll, kAll};
         const T* values = &property[ConstAgent(first_)];
         const auto block = [&](std::size_t first, const Keep* present) {
+            const double* rows = hits_.rowBits() + first;
             const auto at = [&](std::size_t i) {
-                return term(values[hits_.row(first + i)], present[i] & -static_cast<std::int64_t>(counts(first + i)));
+                return term(values[Hits::rowIn(rows[i])], present[i] & -static_cast<std::int64_t>(counts(first + i)));
             };
             return ((at(0) + at(1)) + (at(2) + at(3))) + ((at(4) + at(5)) + (at(6) + at(7)));
         };

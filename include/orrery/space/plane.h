@@ -60,7 +60,7 @@ public:
     }
     void moveBy(Agent agent, Vec2 step) {
         const Row row = rowToChange(agent);
-        const float length = longerSide(step);
+        const double length = longerSide(step);
         move(row, checked(placeOf(row) + step), length);
     }
 
@@ -97,9 +97,9 @@ private:
     }
     [[nodiscard, gnu::cold]] Vec2 bringInside(double x, double y) const;
 
-    static float longerSide(Vec2 step) { return static_cast<float>(std::max(std::abs(step.x), std::abs(step.y))); }
+    static double longerSide(Vec2 step) { return std::max(std::abs(step.x), std::abs(step.y)); }
 
-    void move(Row row, Vec2 place, float step) {
+    void move(Row row, Vec2 place, double step) {
         x_.values()[row] = place.x;
         y_.values()[row] = place.y;
         if (!state_.noteChange() || !table().alive(row)) return;

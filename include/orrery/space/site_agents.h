@@ -34,7 +34,7 @@ public:
     }
 
     [[nodiscard]] std::span<const Row> at(Site site) const {
-        if (site >= sites_) return {};
+        if (site >= sites_ || !used(site + 1)) return {};
         const List& list = lists_[site + 1];
         return {members_.data() + list.begin, list.count};
     }
@@ -57,15 +57,20 @@ private:
         Row count;
     };
 
+    /// A bit is likelier to be in the cache than a list, and most lists are empty.
+    [[nodiscard]] bool used(Site list) const { return ((usedBits_[list / 64] >> (list % 64)) & 1U) != 0; }
+    void markUsed(Site list) { usedBits_[list / 64] |= std::uint64_t{1} << (list % 64); }
+
     void clear(Site sites, Row rows);
     void layOut(Row rows);
 
     Site sites_ = 0;
-    Row used_ = 0;               ///< Of members_.
-    bool sparse_ = false;        ///< Whether to clear the lists by touched_, because most are empty.
-    Buffer<List> lists_;         ///< The first is for the gaps, and then comes one for each site.
-    Buffer<Row> members_;        ///< kNoRow where there is room.
-    Buffer<Row> slots_;          ///< For each row, its place in members_.
+    Row used_ = 0;         ///< Of members_.
+    bool sparse_ = false;  ///< Whether to clear the lists by touched_, because most are empty.
+    Buffer<List> lists_;   ///< The first is for the gaps, and then comes one for each site.
+    Buffer<Row> members_;  ///< kNoRow where there is room.
+    Buffer<Row> slots_;    ///< For each row, its place in members_.
+    Buffer<std::uint64_t> usedBits_;
     std::vector<Site> touched_;  ///< Lists that may hold somebody.
 };
 

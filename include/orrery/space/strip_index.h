@@ -83,7 +83,7 @@ public:
     void erase(Row row) { layout_.x[tracks_[row].slot] = std::nan(""); }
 
     /// The point has gone no further than `step` along either axis. False if the index is now better built again.
-    [[nodiscard]] bool move(Row row, Vec2 to, float step) {
+    [[nodiscard]] bool move(Row row, Vec2 to, double step) {
         Track& track = tracks_[row];
         track.drift += step;
         layout_.x[track.slot] = to.x;
@@ -110,19 +110,19 @@ public:
 private:
     struct Track {
         Row slot;
-        float drift;  ///< How far it has gone along either axis since it got its slot, at most.
+        double drift;  ///< How far it has gone along either axis since it got its slot, at most.
     };
 
     [[nodiscard]] static Find findForThisCpu();
     [[nodiscard]] std::size_t buckets() const { return layout_.axes[0].ring * layout_.axes[1].ring; }
     void chooseBuckets(Row count);
     void reserveSlots(Row count);
-    void setDrift(float drift);
+    void setDrift(double drift);
     [[gnu::cold]] void drifted(Row row);
 
     Layout layout_;
     Buffer<Track> tracks_;  ///< For each row.
-    float drift_ = 0;       ///< No track's is greater.
+    double drift_ = 0;      ///< No track's is greater.
     Find find_;
     Bounds bounds_;
     double reach_;
