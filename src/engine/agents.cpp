@@ -149,6 +149,11 @@ void Agents::turnOver(bool intoTick) {
     turnedOver();
 }
 
+void Agents::refuseLoaded() const {
+    throw ArchiveError(
+        fmt::format("a saved one of '{}' is where the model's space has no room for it", table_->name()));
+}
+
 void Agents::refuse(ConstAgent agent) const {
     const std::string& name = table_->name();
     if (!agent) throw std::logic_error(fmt::format("'{}' was asked about nobody: test a search's result first", name));

@@ -40,6 +40,22 @@ void Model::tick() {
     turnOver(false);
 }
 
+void Model::save(Archive& archive) const {
+    if (ticking_) archive.refuse("a model cannot be saved during a tick");
+}
+
+void Model::load(const Archive& archive) {
+    if (ticking_) archive.refuse("a model cannot be loaded during a tick");
+}
+
+void Model::afterLoad() {
+    for (Agents* kind : kinds_) {
+        kind->idIndex_.discard();
+        kind->turnOver(false);
+        kind->loaded();
+    }
+}
+
 void Model::shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const {
     std::vector<std::pair<Agents*, Row>> order;
     for (Agents* kind : kinds) {

@@ -117,6 +117,11 @@ private:
         const Node from = nodeNamed(field(columns_.source), row.line);
         if (field(columns_.target).empty() && weight.empty()) return;
         const auto value = weight.empty() ? 1.0 : weightIn(weight);
+        if (rows_.separator() == ',' && weight.find(',') != std::string::npos) {
+            rows_.refuse(
+                row.line,
+                fmt::format("the comma in the weight '{}' may be decimal or mark thousands: use a point", weight));
+        }
         if (!value) rows_.refuse(row.line, fmt::format("the weight '{}' is not a finite number", weight));
         if (graph_.edges.size() == EdgeList::kMaxEdges) rows_.refuse(row.line, "there are too many edges");
         graph_.edges.push_back({from, nodeNamed(field(columns_.target), row.line), *value});

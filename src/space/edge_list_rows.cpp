@@ -45,6 +45,7 @@ EdgeListRows::EdgeListRows(const std::filesystem::path& file) : file_(file), inp
     }
     std::vector<std::pair<std::string, std::size_t>> lines;
     for (std::string text; lines.size() < kOpeningRows && nextLine(text);) lines.emplace_back(text, line_);
+    if (lines.empty()) refuse(1, "there are no edges, nodes or header here");
     separator_ = separatorOf(lines);
     for (const auto& [text, line] : lines) opening_.push_back(split(text, line));
 }
@@ -74,7 +75,8 @@ bool EdgeListRows::nextLine(std::string& text) {
         text.erase(text.find_last_not_of(" \t") + 1);
         text.erase(0, text.find_first_not_of(' '));
         const bool blank = text.find_first_not_of(" \t,;\"") == std::string::npos;
-        if (!blank && text[0] != '#' && text[0] != '%' && !text.starts_with("sep=")) return true;
+        if (!blank && text[0] != '#' && text[0] != '%' && !text.starts_with("sep=") && !text.starts_with("```"))
+            return true;
     }
     return false;
 }

@@ -22,6 +22,7 @@ public:
     /// Reads the first rows, to see what parts their fields.
     explicit EdgeListRows(const std::filesystem::path& file);
 
+    [[nodiscard]] char separator() const { return separator_; }
     /// The first hundred or so.
     [[nodiscard]] const std::vector<Fields>& opening() const { return opening_; }
     /// Reads a row after those; false at the end.

@@ -13,10 +13,13 @@ Grid::Grid(Model& model, std::int64_t width, std::int64_t height, Edges edges, C
 
 void Grid::countCrowds() const {
     free_ = FreeCells(static_cast<Cell>(bounds().cells()));
-    if (capacity_ == Capacity::Many) crowds_.resize(bounds().cells());
+    if (capacity_ == Capacity::Many) crowds_.assign(bounds().cells(), 0);
     counting_ = true;
     for (const GridAgents* kind : kinds_) {
-        for (const Agent agent : *kind) occupy(number(kind->position(agent)));
+        for (const Agent agent : *kind) {
+            const Cell cell = number(kind->position(agent));
+            if (capacity_ == Capacity::Many || free_.isFree(cell)) occupy(cell);
+        }
         kind->setWatched(true);
     }
 }

@@ -164,6 +164,20 @@ void GridAgents::turnedOver() {
     if (grid_->counting_) setWatched(true);
 }
 
+void GridAgents::loaded() {
+    discardIndex();
+    Cell agents = 0;
+    for (const GridAgents* kind : grid_->kinds_) {
+        if (kind->count([&](Agent agent) { return !grid_->bounds().contains(kind->position(agent)); }) > 0) {
+            kind->refuseLoaded();
+        }
+        agents += kind->count();
+    }
+    if (grid_->counting_) grid_->countCrowds();
+    if (grid_->capacity() == Capacity::One && grid_->countFree() + agents != grid_->bounds().cells()) refuseLoaded();
+    for (LabelTallies* tallies : labels_) tallies->recount();
+}
+
 void GridAgents::reviewDrafts(Row rows, const Draws& ranks) {
     if (!watched()) return;
     std::uint16_t* x = x_.drafts();

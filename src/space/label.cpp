@@ -16,12 +16,18 @@ LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Nei
             for (int dx = -around.reachAt(dy); dx <= around.reachAt(dy); ++dx) shape_[radius + dy][kMaxRadius + dx] = 1;
         }
         shape_[radius][kMaxRadius] = 0;
-        for (const ConstAgent agent : kind) tally<1>(kind.position(agent), column[agent]);
+        recount();
     }
     kind.labels_.push_back(this);
 }
 
 LabelTallies::~LabelTallies() { std::erase(kind_->labels_, this); }
+
+void LabelTallies::recount() {
+    origins_ = {};
+    planes_ = {};
+    for (const ConstAgent agent : *kind_) tally<1>(kind_->position(agent), (*column_)[agent]);
+}
 
 void LabelTallies::set(Agent agent, std::uint8_t label) { relabel(kind_->rowToChange(agent), label); }
 

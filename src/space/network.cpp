@@ -53,33 +53,71 @@ std::uint64_t NetworkLinks::digest() const {
     return digest;
 }
 
-Network::Network(Model& model, std::string name, const EdgeList& graph)
-    : model_(&model), state_(&model.simulation().add<NetworkLinks>(std::move(name))) {
-    if (graph.nodes > EdgeList::kMaxNodes) refuse(graph.nodes - 1);
-    state_->links_ = graph.links;
-    state_->names_ = graph.names;
-    state_->out_.resize(graph.nodes);
-    state_->in_.resize(directed() ? graph.nodes : 0);
-    for (const Edge& edge : graph.edges) {
-        requireFinite(edge.weight);
-        out(edge.from).push_back({edge.to, edge.weight});
-        in(edge.to).push_back({edge.from, edge.weight});
+void NetworkLinks::save(Archive& archive) const {
+    std::vector<Node> ends;
+    std::vector<double> weights;
+    forEachEdge([&](const Edge& edge) {
+        ends.insert(ends.end(), {edge.from, edge.to});
+        weights.push_back(edge.weight);
+    });
+    archive.put("nodes", static_cast<Node>(out_.size()));
+    archive.put("links", links_);
+    archive.put("ends", ends);
+    archive.put("weights", weights);
+}
+
+void NetworkLinks::load(const Archive& archive) {
+    const auto ends = archive.get<std::vector<Node>>("ends");
+    const auto weights = archive.get<std::vector<double>>("weights");
+    if (archive.get<Links>("links") != links_) archive.refuse("whether it is directed cannot change");
+    if (ends.size() != 2 * weights.size()) archive.refuse("it has not two ends for each weight");
+    EdgeList graph{.nodes = archive.get<Node>("nodes"), .links = links_, .names = names_};
+    for (std::size_t i = 0; i < weights.size(); ++i)
+        graph.edges.push_back({ends[2 * i], ends[(2 * i) + 1], weights[i]});
+    try {
+        assign(graph);
+    } catch (const std::invalid_argument& error) {
+        archive.refuse(error.what());
     }
-    for (Node node = 0; node < graph.nodes; ++node) {
-        const auto repeats = [&](const Link& a, const Link& b) {
-            if (a.node != b.node || a.weight == b.weight) return a.node == b.node;
-            throw std::invalid_argument(
-                fmt::format("'{}' is given the edge between {} and {} twice, weighing {} and {}", state_->name(),
-                            graph.name(node), graph.name(a.node), a.weight, b.weight));
-        };
-        const auto tidy = [&](std::vector<Link>& links) {
+}
+
+void NetworkLinks::assign(const EdgeList& graph) {
+    const auto isBad = [&](const Edge& edge) {
+        return std::max(edge.from, edge.to) >= graph.nodes || !std::isfinite(edge.weight);
+    };
+    if (graph.nodes > EdgeList::kMaxNodes || std::ranges::any_of(graph.edges, isBad)) {
+        throw std::invalid_argument(fmt::format(
+            "'{}' may have up to {} nodes, and only edges of finite weight between them", name(), EdgeList::kMaxNodes));
+    }
+    const bool directed = graph.links == Links::Directed;
+    links_ = graph.links;
+    names_ = graph.names;
+    out_.assign(graph.nodes, {});
+    in_.assign(directed ? graph.nodes : 0, {});
+    for (const Edge& edge : graph.edges) {
+        out_[edge.from].push_back({edge.to, edge.weight});
+        (directed ? in_ : out_)[edge.to].push_back({edge.from, edge.weight});
+    }
+    for (auto* lists : {&out_, &in_}) {
+        for (Node node = 0; node < lists->size(); ++node) {
+            const auto repeats = [&](const Link& a, const Link& b) {
+                if (a.node != b.node || a.weight == b.weight) return a.node == b.node;
+                throw std::invalid_argument(
+                    fmt::format("'{}' is given the edge between {} and {} twice, weighing {} and {}", name(),
+                                graph.name(node), graph.name(a.node), a.weight, b.weight));
+            };
+            std::vector<Link>& links = (*lists)[node];
             std::ranges::sort(links, {}, &Link::node);
             links.erase(std::unique(links.begin(), links.end(), repeats), links.end());
-        };
-        tidy(out(node));
-        if (directed()) tidy(in(node));
+        }
     }
-    state_->forEachEdge([&](const Edge&) { ++state_->edges_; });
+    edges_ = 0;
+    forEachEdge([&](const Edge&) { ++edges_; });
+}
+
+Network::Network(Model& model, std::string name, const EdgeList& graph)
+    : model_(&model), state_(&model.simulation().add<NetworkLinks>(std::move(name))) {
+    state_->assign(graph);
 }
 
 std::optional<double> Network::weight(Node from, Node to) const {
@@ -176,6 +214,11 @@ AgentList NetworkAgents::gather(Node centre, Row except) const {
 
 void NetworkAgents::buildIndex(SiteIndex& index) const {
     index.build(network_->nodes(), table().ids(), [nodes = node_.values()](Row row) { return nodes[row]; });
+}
+
+void NetworkAgents::loaded() {
+    discardIndex();
+    if (count([&](Agent agent) { return node(agent) >= network_->nodes(); }) > 0) refuseLoaded();
 }
 
 void NetworkAgents::reviewDrafts(Row rows, const Draws& /*ranks*/) {

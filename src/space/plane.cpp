@@ -85,6 +85,13 @@ void PlaneAgents::turnedOver() {
     setWatched(state_.listens());
 }
 
+void PlaneAgents::loaded() {
+    state_.discard();
+    for (const Agent agent : *this) {
+        if (plane_->confine(position(agent)) != position(agent)) refuseLoaded();
+    }
+}
+
 void PlaneAgents::reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) { state_.discard(); }
 
 }  // namespace orrery

@@ -52,6 +52,32 @@ std::uint64_t digestOfExample(int threads, bool observed, Parameters parameters 
     return simulation.digest();
 }
 
+template <class M>
+void expectToResume() {
+    Parameters parameters;
+    Simulation first(5);
+    Simulation second(6);
+    for (Simulation* simulation : {&first, &second}) {
+        parameters = {};
+        Model::create<M>(*simulation, parameters).variable("spare", 0) = static_cast<int>(simulation->seed());
+        for (int tick = 0; tick < 2; ++tick) simulation->advance();
+    }
+    Archive archive;
+    first.save(archive);
+    second.load(archive);
+    for (Simulation* simulation : {&first, &second}) {
+        for (int tick = 0; tick < 3; ++tick) simulation->advance();
+    }
+    EXPECT_EQ(second.digest(), first.digest());
+}
+
+TEST(Examples, ContinueFromASnapshotAsIfUnbroken) {
+    expectToResume<examples::WolfSheep>();
+    expectToResume<examples::Schelling>();
+    expectToResume<examples::Flocking>();
+    expectToResume<examples::Epidemic>();
+}
+
 TEST(Examples, PinnedDigestsHoldOnAnyInstructionSetAndThreadsObservedOrNot) {
     int threads = 0;
     for (const SimdLevel level : simdLevels()) {

@@ -155,7 +155,7 @@ TEST_F(EdgeListFile, IsReadAsPeopleSaveIt) {
     }
     EXPECT_THAT(read("New York,Oslo\nOslo,\"Rome, Italy\"\n").names,
                 testing::ElementsAre("New York", "Oslo", "Rome, Italy"));
-    EXPECT_EQ(read("").nodes, 0U);
+    EXPECT_EQ(read("from,to").nodes, 0U);
 }
 
 TEST_F(EdgeListFile, AFaultIsNamedWithItsLine) {
@@ -163,6 +163,8 @@ TEST_F(EdgeListFile, AFaultIsNamedWithItsLine) {
         EXPECT_THAT([&] { return read(text); }, ThrowsMessage<std::invalid_argument>(HasSubstr(words)));
     };
     expectFault("1 2\n\n2 3 heavy\n", "edges.csv:3: the weight 'heavy'");
+    expectFault("", "no edges");
+    expectFault("1,2,\"1,200\"", "thousands");
     expectFault("1 2 3 4\n", ":1: 4 fields");
     expectFault("1,2\n3,4\n5 6\n", ":3: '5 6' is several numbers");
     expectFault("a,b\nc,,2\n", ":2: a node's name is missing");

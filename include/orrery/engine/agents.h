@@ -200,6 +200,9 @@ protected:
     virtual void leave(Row /*row*/) {}
     /// The turn of this row, in a large table, comes soon.
     virtual void fetchSurroundings(Row /*row*/) const {}
+    /// Every row has been replaced from a snapshot. Call refuseLoaded() if one has no place in the space.
+    virtual void loaded() {}
+    [[noreturn]] void refuseLoaded() const;
     /// A tick begins or ends, and rows may have moved.
     virtual void turnedOver() {}
     /// A simultaneous update is about to replace the first `rows` rows by their drafts, which may still be changed.

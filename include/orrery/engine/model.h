@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <orrery/engine/agent.h>
+#include <orrery/engine/archive.h>
 #include <orrery/engine/parameters.h>
 #include <orrery/engine/simulation.h>
 
@@ -36,6 +37,8 @@ public:
     Variable(std::string name, T initial) : Part(std::move(name)), value(initial) {}
 
     [[nodiscard]] std::uint64_t digest() const override { return hashBytes(0, std::as_bytes(std::span(&value, 1))); }
+    void save(Archive& archive) const override { archive.put("value", value); }
+    void load(const Archive& archive) override { archive.get("value", value); }
 
     T value;
 };
@@ -105,6 +108,10 @@ public:
 
     /// The model's state is in the parts that it added.
     [[nodiscard]] std::uint64_t digest() const override { return 0; }
+    /// Both throw ArchiveError during a tick.
+    void save(Archive& archive) const override;
+    void load(const Archive& archive) override;
+    void afterLoad() override;
 
 protected:
     virtual void setUp() {}

@@ -29,6 +29,8 @@ public:
     [[nodiscard]] double ceiling() const override;
     void read(Cell first, std::span<double> values) const override;
     [[nodiscard]] std::uint64_t digest() const override { return hashBytes(0, bytes()); }
+    void save(Archive& archive) const override { archive.lendBytes("values", type_, bytes()); }
+    void load(const Archive& archive) override { archive.fillBytes("values", type_, bytes()); }
 
     /// For floats and doubles: see CellField.
     void diffuse(double share, Neighbourhood around, const Workers& workers);

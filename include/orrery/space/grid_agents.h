@@ -114,6 +114,7 @@ private:
     void buildIndex(SiteIndex& index) const final;
     void fetchSurroundings(Row row) const final;
     void turnedOver() final;
+    void loaded() final;
     void reviewDrafts(Row rows, const Draws& ranks) final;
 
     Grid* grid_;

@@ -76,6 +76,7 @@ private:
         return cell.x < reach.x || cell.y < reach.y || !kind_->grid().bounds().contains(cell + reach);
     }
 
+    void recount();
     void relabel(Row row, std::uint8_t label);
     [[gnu::noinline]] void tallyOneByOne(Coord cell, std::uint8_t label, int change);
     [[nodiscard]] int countOneByOne(Row row, std::uint8_t label) const;

@@ -26,10 +26,13 @@ public:
     /// Each edge once, in order; an undirected one from its lower node.
     [[nodiscard]] EdgeList edgeList() const;
     [[nodiscard]] std::uint64_t digest() const override;
+    void save(Archive& archive) const override;
+    void load(const Archive& archive) override;
 
 private:
     friend class Network;
 
+    void assign(const EdgeList& graph);
     template <class Visit>
     void forEachEdge(const Visit& visit) const;
 
@@ -133,6 +136,7 @@ private:
     void enter(Row row) final { list(row, node_.values()[row]); }
     void leave(Row row) final { unlist(row, node_.values()[row]); }
     void buildIndex(SiteIndex& index) const final;
+    void loaded() final;
     void reviewDrafts(Row rows, const Draws& ranks) final;
 
     const Network* network_;

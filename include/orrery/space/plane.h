@@ -121,6 +121,7 @@ private:
     void enter(Row row) final;
     void leave(Row row) final;
     void turnedOver() final;
+    void loaded() final;
     void reviewDrafts(Row rows, const Draws& ranks) final;
 
     const Plane* plane_;
