@@ -64,11 +64,16 @@ public:
             Energy grown = 0;
             const Energy demand =
                 demand_;  // A copy, since the compiler must assume that a byte store changes anything.
-            for (std::size_t i = 0, size = block.size; i < size; ++i) {
-                const Share share = shareOf(wantOf(i));
-                const Energy given = share.whole + carry(rest, share.rest, demand);
-                amounts[i] += static_cast<Amount>(given);
-                grown += given;
+            std::array<Amount, 1024> wants;
+            for (std::size_t done = 0; done < block.size; done += wants.size()) {
+                const std::span<Amount> piece(amounts + done, std::min(wants.size(), block.size - done));
+                forEachLane(piece.size(), [=, want = wants.data()](std::size_t i) { want[i] = wantOf(done + i); });
+                for (std::size_t i = 0; i < piece.size(); ++i) {
+                    const Share share = shareOf(wants[i]);
+                    const Energy given = share.whole + carry(rest, share.rest, demand);
+                    piece[i] += static_cast<Amount>(given);
+                    grown += given;
+                }
             }
             return grown;
         });
@@ -83,9 +88,9 @@ private:
 
     /// Adds modulo D, and returns 1 if that wrapped. A branch here would be guessed wrong half the time.
     static Energy carry(Energy& rest, Energy more, Energy demand) {
-        const Energy wraps = rest >= demand - more ? 1 : 0;
-        rest += more - (demand & (0 - wraps));
-        return wraps;
+        const Energy sum = rest + more;
+        rest = std::min(sum, rest + (more - demand));
+        return sum >= demand ? 1 : 0;
     }
 
     [[nodiscard]] Share shareOf(Energy want) const {
