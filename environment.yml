@@ -13,6 +13,7 @@ dependencies:
   - libhwy >=1.0
   - fmt >=9
   - xxhash >=0.8
+  - zstd >=1.4
   - tomlplusplus >=3.3
   - nlohmann_json >=3.11
   - cli11 >=2.1

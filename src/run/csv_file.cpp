@@ -1,10 +1,18 @@
 #include "run/csv_file.h"
 
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <iomanip>
 #include <sstream>
+#include <system_error>
 #include <utility>
+
+#include <orrery/engine/hash.h>
+#include <orrery/run/model.h>
 
 namespace orrery {
 namespace {
@@ -23,9 +31,45 @@ void appendCell(std::string& row, T value) {
     row += ',';
 }
 
+std::uint64_t hashOfTail(const OpenFile& file, std::uint64_t end) {
+    std::array<std::byte, 4096> room;
+    const std::span tail = std::span(room).first(std::min<std::uint64_t>(end, room.size()));
+    file.read(end - tail.size(), tail);
+    return hashBytes(0, tail);
+}
+
 }  // namespace
 
-CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string> header) : file_(path) {
+RowMark RowMark::load(const Archive& archive) {
+    return {archive.get<std::uint64_t>("bytes"), archive.get<std::uint64_t>("tail_hash")};
+}
+
+void RowMark::save(Archive& archive) const {
+    archive.put("bytes", bytes);
+    archive.put("tail_hash", tailHash);
+}
+
+void checkRows(const std::filesystem::path& folder, const Archive& files) {
+    for (const std::string& name : files.groupNames()) {
+        if (name.find('/') != std::string::npos) files.refuse("a file is not within the run's folder");
+        const RowMark mark = RowMark::load(files.group(name));
+        try {
+            const OpenFile file(folder / name, O_RDONLY);
+            if (file.size() >= mark.bytes && hashOfTail(file, mark.bytes) == mark.tailHash) continue;
+        } catch (const std::system_error& error) {
+            throw InputError(error.what());
+        }
+        throw InputError(fmt::format("{}: has been cut or edited since the run wrote it, so it cannot be continued",
+                                     (folder / name).string()));
+    }
+}
+
+CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string> header, const Archive* files)
+    : file_(path, O_RDWR | O_CREAT) {
+    const std::string fileName = path.filename().string();
+    if (files != nullptr && files->hasGroup(fileName)) size_ = RowMark::load(files->group(fileName)).bytes;
+    if (file_.size() != size_) file_.cut(size_);
+    if (size_ > 0) return;
     for (const std::string& name : header) pending_ += headerCell(name) + ',';
     endRow();
 }
@@ -42,6 +86,20 @@ void CsvFile::endRow() {
     if (pending_.size() > kMostPending) flush();
 }
 
-void CsvFile::flush() { file_.append(std::exchange(pending_, {})); }
+void CsvFile::flush() {
+    try {
+        file_.write(size_, std::as_bytes(std::span(pending_)));
+    } catch (const std::system_error&) {
+        file_.cut(size_);
+        throw;
+    }
+    size_ += std::exchange(pending_, {}).size();
+}
+
+void CsvFile::save(Archive& files) {
+    flush();
+    file_.sync();
+    RowMark{size_, hashOfTail(file_, size_)}.save(files.addGroup(file_.path().filename().string()));
+}
 
 }  // namespace orrery

@@ -1,28 +1,46 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
 
-#include <orrery/engine/types.h>
+#include <orrery/engine/archive.h>
 
-#include "run/files.h"
+#include "engine/open_file.h"
 
 namespace orrery {
+
+/// How far a file had been written when a snapshot was taken.
+struct RowMark {
+    std::uint64_t bytes = 0;
+    std::uint64_t tailHash = 0;  ///< Tells whether it is still the same file.
+
+    [[nodiscard]] static RowMark load(const Archive& archive);
+    void save(Archive& archive) const;
+};
+
+/// `files` has a RowMark under each file's name. Throws InputError for a file that has lost or changed those rows.
+void checkRows(const std::filesystem::path& folder, const Archive& files);
 
 /// A table of numbers under a header. Only whole rows reach the disk.
 class CsvFile {
 public:
-    CsvFile(const std::filesystem::path& path, std::span<const std::string> header);
+    /// Cuts the file back to its mark in `files`; with none, starts it afresh.
+    CsvFile(const std::filesystem::path& path, std::span<const std::string> header, const Archive* files = nullptr);
 
     /// Numbers are written with the fewest digits that read back exactly.
     void add(const Number& value);
     void add(float value);
     void endRow();
+    /// On a full disk the file is cut back to what it was.
     void flush();
+    /// Brings the rows so far onto the disk, and adds their mark to `files`.
+    void save(Archive& files);
 
 private:
-    GrowingFile file_;
+    OpenFile file_;
+    std::uint64_t size_ = 0;
     std::string pending_;
 };
 

@@ -1,8 +1,6 @@
 #include "run/files.h"
 
-#include <fcntl.h>
 #include <fmt/chrono.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
@@ -11,6 +9,8 @@
 #include <system_error>
 
 #include <orrery/run/run.h>
+
+#include "engine/open_file.h"
 
 namespace orrery {
 
@@ -75,37 +75,9 @@ fs::path makeOutFolder(const fs::path& out, std::string_view name) {
 }
 
 void replaceFile(const fs::path& file, std::string_view contents) {
-    const fs::path draft = fs::path(file) += ".part";
-    try {
-        GrowingFile(draft).append(contents);
-    } catch (const std::system_error&) {
-        std::error_code ignored;
-        fs::remove(draft, ignored);
-        throw;
-    }
-    fs::rename(draft, file);
-}
-
-GrowingFile::GrowingFile(fs::path path)
-    : path_(std::move(path)),
-      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666)) {
-    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "cannot create " + path_.string());
-}
-
-GrowingFile::~GrowingFile() { close(descriptor_); }
-
-void GrowingFile::append(std::string_view piece) {
-    for (std::string_view left = piece; !left.empty();) {
-        const ssize_t written = write(descriptor_, left.data(), left.size());
-        if (written >= 0) {
-            left.remove_prefix(static_cast<std::size_t>(written));
-        } else if (const int cause = errno; cause != EINTR) {
-            const bool whole = ftruncate(descriptor_, static_cast<off_t>(size_)) == 0;
-            throw std::system_error(cause, std::generic_category(),
-                                    fmt::format("cannot {} {}", whole ? "write" : "finish a line of", path_.string()));
-        }
-    }
-    size_ += piece.size();
+    DraftFile draft(file);
+    draft.write(0, std::as_bytes(std::span(contents)));
+    draft.commit();
 }
 
 }  // namespace orrery

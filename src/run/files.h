@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -22,22 +21,5 @@ namespace orrery {
 
 /// A reader sees the old file or the new one, never a part. Throws std::system_error.
 void replaceFile(const std::filesystem::path& file, std::string_view contents);
-
-/// A new file that only grows, by whole pieces. Throws std::system_error, also if the file exists.
-class GrowingFile {
-public:
-    explicit GrowingFile(std::filesystem::path path);
-    GrowingFile(const GrowingFile&) = delete;
-    GrowingFile& operator=(const GrowingFile&) = delete;
-    ~GrowingFile();
-
-    /// On a full disk the file is cut back to what it was.
-    void append(std::string_view piece);
-
-private:
-    std::filesystem::path path_;
-    int descriptor_;
-    std::uint64_t size_ = 0;
-};
 
 }  // namespace orrery

@@ -35,6 +35,42 @@ void History::add(Tick tick, std::span<const Number> values) {
     }
 }
 
+void History::save(Archive& archive) const {
+    std::vector<double> numbers;
+    const auto append = [&](const Spread& spread) {
+        numbers.insert(numbers.end(), {spread.sum, spread.count, spread.low, spread.high});
+    };
+    for (const Point& point : points_) {
+        append(point.tick);
+        std::ranges::for_each(point.values, append);
+    }
+    archive.put("points", numbers);
+    archive.put("last", last_);
+    archive.put("last_tick", lastTick_);
+    archive.put("rows_a_point", rowsAPoint_);
+}
+
+void History::load(const Archive& archive) {
+    const auto numbers = archive.get<std::vector<double>>("points");
+    const std::size_t numbersAPoint = 4 * (1 + series_.size());
+    if (numbers.empty() || numbers.size() % numbersAPoint != 0 || numbers.size() / numbersAPoint > kMaxPoints) {
+        archive.refuse("has a wrong number of points");
+    }
+    points_.assign(numbers.size() / numbersAPoint, {{}, std::vector<Spread>(series_.size())});
+    const double* next = numbers.data();
+    const auto take = [&](Spread& spread) {
+        spread = {next[0], next[1], next[2], next[3]};
+        next += 4;
+    };
+    for (Point& point : points_) {
+        take(point.tick);
+        std::ranges::for_each(point.values, take);
+    }
+    archive.fill("last", std::span(last_));
+    archive.get("last_tick", lastTick_);
+    archive.get("rows_a_point", rowsAPoint_);
+}
+
 void History::halve() {
     for (std::size_t pair = 0; pair < kMaxPoints / 2; ++pair) {
         Point merged = std::move(points_[2 * pair]);

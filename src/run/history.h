@@ -36,6 +36,9 @@ public:
 
     void add(Tick tick, std::span<const Number> values);
 
+    void save(Archive& archive) const;
+    void load(const Archive& archive);
+
     [[nodiscard]] std::span<const Series> series() const { return series_; }
     [[nodiscard]] std::span<const Point> points() const { return points_; }
     /// Of the last row; NaN where it has no value.

@@ -7,6 +7,8 @@
 #include <orrery/engine/spelling.h>
 #include <orrery/run/model.h>
 
+#include "run/files.h"
+
 namespace orrery {
 
 Recorder::Recorder(const Simulation& simulation, std::span<const std::string> record)
@@ -40,8 +42,8 @@ void Recorder::choose(const Table& table, const AnyColumn& column) {
     if (std::ranges::count(log.columns, &column) == 0) log.columns.push_back(&column);
 }
 
-void Recorder::open(const std::filesystem::path& folder) {
-    stats_.emplace(folder / "stats.csv", statistics_.header());
+void Recorder::open(const std::filesystem::path& folder, const Archive* files) {
+    stats_.emplace(folder / kStatsFile, statistics_.header(), files);
     for (ActorLog& log : logs_) {
         std::vector<std::string> header{"tick"};
         for (const AnyColumn* column : log.columns) {
@@ -50,7 +52,7 @@ void Recorder::open(const std::filesystem::path& folder) {
                 header.push_back(width == 1 ? column->name() : fmt::format("{}.{}", column->name(), index));
             }
         }
-        log.file.emplace(folder / fmt::format("record-{}.csv", safeFileName(log.table->name())), header);
+        log.file.emplace(folder / fmt::format("record-{}.csv", safeFileName(log.table->name())), header, files);
     }
 }
 
@@ -86,6 +88,23 @@ void Recorder::logActors(ActorLog& log) const {
 void Recorder::flush() {
     stats_->flush();
     for (ActorLog& log : logs_) log.file->flush();
+}
+
+void Recorder::save(Archive& archive) const {
+    if (recorded_) archive.put("tick", *recorded_);
+    statistics_.save(archive.addGroup("statistics"));
+    history_.save(archive.addGroup("history"));
+}
+
+void Recorder::load(const Archive& archive) {
+    if (archive.has("tick")) recorded_ = archive.get<Tick>("tick");
+    statistics_.load(archive.group("statistics"));
+    history_.load(archive.group("history"));
+}
+
+void Recorder::saveFiles(Archive& files) {
+    stats_->save(files);
+    for (ActorLog& log : logs_) log.file->save(files);
 }
 
 }  // namespace orrery

@@ -13,17 +13,26 @@
 
 namespace orrery {
 
+inline constexpr const char* kStatsFile = "stats.csv";
+
 /// Writes a run's rows: stats.csv, and a record-KIND.csv for each kind that has recorded columns.
 class Recorder {
 public:
     /// `record` holds KIND.COLUMN, or a COLUMN of the kind before it. Throws InputError, and writes nothing.
     Recorder(const Simulation& simulation, std::span<const std::string> record);
 
-    void open(const std::filesystem::path& folder);
+    /// Goes on from where saveFiles() found the files; with no `files`, starts them afresh.
+    void open(const std::filesystem::path& folder, const Archive* files = nullptr);
     /// Records the present tick, unless it has been.
     void record();
     void flush();
 
+    /// What it remembers of the rows so far. A snapshot holds it, and so does a change, which makes a new recorder.
+    void save(Archive& archive) const;
+    void load(const Archive& archive);
+    void saveFiles(Archive& files);
+
+    [[nodiscard]] std::vector<std::pair<std::string, Number>> lastRow() const { return statistics_.lastRow(); }
     [[nodiscard]] const History& history() const { return history_; }
 
 private:

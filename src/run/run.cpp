@@ -1,133 +1,144 @@
 #include <orrery/run/run.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <chrono>
+#include <utility>
+
+#include <orrery/engine/archive_file.h>
 
 #include "run/files.h"
-#include "run/recorder.h"
-#include "run/report/report.h"
 #include "run/run_json.h"
+#include "run/runner.h"
 
 namespace orrery {
 namespace {
 
-/// One run, from its first row to its report.
-class Runner {
-public:
-    Runner(const LoadedModel& model, const RunOptions& options)
-        : model_(model),
-          options_(options),
-          simulation_(*model.simulation),
-          tables_(simulation_.all<Table>()),
-          every_(options.every.value_or(model.plan.every)),
-          recorder_(simulation_, options.record) {
-        if (every_ == 0) throw InputError("--every: must be at least 1");
-        for (const Table* table : tables_) {
-            result_.populations.push_back({table->name(), table->count(), table->count(), std::nullopt});
-        }
+namespace fs = std::filesystem;
+
+EarlierRun readRunIn(const fs::path& folder) {
+    if (std::error_code error; !fs::exists(folder / "run.json", error)) {
+        throw InputError(fmt::format("{} is not a run's folder: it has no run.json", folder.string()));
     }
+    return *readEarlierRun(folder / "run.json");
+}
 
-    RunResult run() {
-        openFolder();
-        try {
-            advanceToEnd();
-        } catch (const std::exception& failure) {
-            result_.ending = Ending::Failed;
-            result_.reason = failure.what();
-            recorder_.flush();
-            writeRunJson(model_, options_, result_);
-            throw std::runtime_error(fmt::format("the run in {} failed at tick {}: {}", result_.folder.string(),
-                                                 simulation_.time(), failure.what()));
-        }
-        result_.digest = fmt::format("{:016x}", simulation_.digest());
-        writeRunJson(model_, options_, result_);
-        replaceFile(result_.folder / "report.html", reportPage(model_, result_, recorder_.history()));
-        return result_;
+void refuseUnsaved(const fs::path& folder, const EarlierRun& earlier, std::string_view verb) {
+    if (earlier.whyNotSaved.empty()) return;
+    throw InputError(fmt::format("{} cannot be {}: {}", folder.string(), verb, earlier.whyNotSaved));
+}
+
+/// Gives `use` the snapshot's contents, and turns what is wrong with them into a refusal.
+template <class Use>
+RunResult withSnapshot(const fs::path& file, int threads, const Use& use) {
+    bool isWhole = false;
+    try {
+        Archive snapshot = readArchive(file, threads);
+        isWhole = true;
+        return use(std::move(snapshot));
+    } catch (const ArchiveError& error) {
+        throw InputError(isWhole ? fmt::format("{}: {}", file.string(), error.what()) : error.what());
     }
+}
 
-private:
-    using Clock = std::chrono::steady_clock;
-    using Seconds = std::chrono::duration<double>;
+[[noreturn]] void refuseEndAt(Tick now) {
+    throw InputError(fmt::format("--ticks: is the tick to end at, and the run is at {} already", now));
+}
 
-    void openFolder() {
-        result_.folder = makeOutFolder(options_.out, model_.name);
-        recorder_.open(result_.folder);  // First: of two runs that race for a folder, only one can create stats.csv.
-        for (const InputFile& input : model_.inputs) {
-            std::filesystem::create_directories((result_.folder / input.name).parent_path());
-            replaceFile(result_.folder / input.name, input.contents);
-        }
-        writeRunJson(model_, options_, result_);
+/// Removes what a killed run had no time to.
+void sweepSnapshots(const fs::path& folder, std::optional<Tick> keepEvery, Tick last) {
+    for (const Tick tick : snapshotTicks(folder)) {
+        if (tick < last && !(keepEvery > 0 && tick % *keepEvery == 0)) fs::remove(snapshotFile(folder, tick));
     }
+}
 
-    void advanceToEnd() {
-        // A write costs as much as several ticks of a tiny model, so rows wait for it, but never for long.
-        constexpr std::chrono::milliseconds kLongestWait{100};
-        record(Clock::now());
-        Clock::time_point flushDue{};
-        for (std::uint64_t living = takeCensus(); (result_.ending = ending(living)) == Ending::Unfinished;) {
-            const Clock::time_point start = Clock::now();
-            if (start >= flushDue) {
-                recorder_.flush();
-                flushDue = start + kLongestWait;
-            }
-            simulation_.advance();
-            const Clock::time_point end = Clock::now();
-            if (simulation_.time() <= result_.ticks) throw std::logic_error("the model's tick did not move the clock");
-            result_.seconds += Seconds(end - start).count();
-            result_.actorTicks += living;
-            living = takeCensus();
-            if (simulation_.time() % every_ == 0) record(end);
-        }
-        result_.reason = simulation_.finishReason();
-        record(Clock::now());
-        recorder_.flush();
+void removeDrafts(const fs::path& folder) {
+    std::error_code none;
+    for (const auto& entry : fs::directory_iterator(folder / "snapshots", none)) {
+        if (entry.path().string().ends_with(".snap.part")) fs::remove(entry.path());
     }
+}
 
-    void record(Clock::time_point start) {
-        recorder_.record();
-        result_.recordingSeconds += Seconds(Clock::now() - start).count();
+std::vector<InputFile> inputsOf(const fs::path& folder, const EarlierRun& earlier, bool withContents) {
+    constexpr std::size_t kMaxInputBytes = std::size_t{4} << 30;
+    std::vector<InputFile> inputs;
+    inputs.reserve(earlier.inputs.size());
+    for (const fs::path& name : earlier.inputs) {
+        inputs.push_back({name, withContents ? readFile(folder / name, kMaxInputBytes) : ""});
     }
+    return inputs;
+}
 
-    /// Returns how many live.
-    std::uint64_t takeCensus() {
-        result_.ticks = simulation_.time();
-        std::uint64_t living = 0;
-        for (std::size_t i = 0; i < tables_.size(); ++i) {
-            Population& population = result_.populations[i];
-            const Row before = std::exchange(population.count, tables_[i]->count());
-            if (population.count > 0) {
-                population.extinctAt.reset();
-            } else if (before > 0) {
-                population.extinctAt = result_.ticks;
-            }
-            living += population.count;
-        }
-        return living;
-    }
-
-    [[nodiscard]] Ending ending(std::uint64_t living) const {
-        const auto diedOut = [](const Population& population) { return population.extinctAt.has_value(); };
-        if (!simulation_.finishReason().empty()) return Ending::Finished;
-        if (living == 0 && model_.plan.endsWhenAllHaveDied && std::ranges::any_of(result_.populations, diedOut)) {
-            return Ending::Extinct;
-        }
-        if (result_.ticks >= model_.plan.ticks) return Ending::Completed;
-        return !options_.keepGoing || options_.keepGoing(result_.ticks) ? Ending::Unfinished : Ending::Interrupted;
-    }
-
-    const LoadedModel& model_;
-    const RunOptions& options_;
-    Simulation& simulation_;
-    std::vector<Table*> tables_;
-    Tick every_;
-    Recorder recorder_;
-    RunResult result_;
-};
+Tick tickToFork(const ForkRequest& request, const EarlierRun& earlier) {
+    const std::vector<Tick> ticks = snapshotTicks(request.from);
+    if (request.at && std::ranges::binary_search(ticks, *request.at)) return *request.at;
+    if (!request.at || ticks.empty()) refuseUnsaved(request.from, earlier, "forked");
+    if (ticks.empty()) throw InputError(fmt::format("{} has no snapshot yet; resume it first", request.from.string()));
+    if (!request.at) return ticks.back();
+    constexpr std::size_t kMostShown = 12;
+    const std::span<const Tick> shown = std::span(ticks).last(std::min(ticks.size(), kMostShown));
+    throw InputError(fmt::format("--at: {} has no snapshot of tick {}, only of {}{}; --keep-every keeps more",
+                                 request.from.string(), *request.at, shown.size() < ticks.size() ? "..., " : "",
+                                 fmt::join(shown, ", ")));
+}
 
 }  // namespace
 
-RunResult run(const LoadedModel& model, const RunOptions& options) { return Runner(model, options).run(); }
+RunResult run(LoadedModel model, const RunOptions& options) {
+    return Runner(Timeline(std::move(model)), options).start();
+}
+
+RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, const RunOptions& hooks) {
+    const fs::path& folder = request.folder;
+    static_cast<void>(readRunIn(folder));  // Leaves no lock in a folder that is not a run's.
+    const FolderLock lock(folder, false);
+    const EarlierRun earlier = readRunIn(folder);
+    refuseUnsaved(folder, earlier, "resumed");
+    RunOptions options = earlier.options;
+    options.saveInterval = hooks.saveInterval;
+    options.keepGoing = hooks.keepGoing;
+    options.onModel = hooks.onModel;
+    const ModelRequest model{.file = folder / "run.json", .ticks = request.ticks, .threads = request.threads};
+
+    const std::vector<Tick> ticks = snapshotTicks(folder);
+    if (ticks.empty()) {
+        Timeline timeline(loader(model));
+        timeline.setInputs(inputsOf(folder, earlier, false));
+        removeDrafts(folder);
+        return Runner(std::move(timeline), options).resume(folder, std::nullopt);
+    }
+    if (request.ticks && *request.ticks < ticks.back()) refuseEndAt(ticks.back());
+    return withSnapshot(snapshotFile(folder, ticks.back()), request.threads, [&](Archive snapshot) {
+        Timeline timeline(loader, model, snapshot);
+        if (!isSameHistory(timeline.scenario(), earlier.scenario)) {
+            throw InputError(fmt::format("{}: the scenario is not that of the snapshot; to change a run, fork it",
+                                         model.file.string()));
+        }
+        timeline.setTicks(request.ticks.value_or(earlier.plannedTicks));
+        timeline.setInputs(inputsOf(folder, earlier, false));
+        removeDrafts(folder);
+        sweepSnapshots(folder, options.keepEvery, ticks.back());
+        return Runner(std::move(timeline), options).resume(folder, std::move(snapshot));
+    });
+}
+
+RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOptions options) {
+    checkOutFolder(options.out);
+    const EarlierRun earlier = readRunIn(request.from);
+    const Tick at = tickToFork(request, earlier);
+    const Tick end = request.ticks.value_or(earlier.plannedTicks > at ? earlier.plannedTicks : 2 * at);
+    if (end < at || (end == at && (!request.settings.empty() || request.seed))) refuseEndAt(at);
+    if (!options.every) options.every = earlier.options.every;
+    if (!options.keepEvery) options.keepEvery = earlier.options.keepEvery;
+    if (options.record.empty()) options.record = earlier.options.record;
+    return withSnapshot(snapshotFile(request.from, at), request.threads, [&](Archive snapshot) {
+        Timeline timeline(loader, {.file = request.from / "run.json", .threads = request.threads}, snapshot);
+        timeline.setTicks(end);
+        timeline.change(request.settings, request.seed);
+        timeline.setInputs(inputsOf(request.from, earlier, true));
+        return Runner(std::move(timeline), options).fork(request.from, std::move(snapshot));
+    });
+}
 
 }  // namespace orrery

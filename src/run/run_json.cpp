@@ -22,10 +22,11 @@ std::string_view toString(Ending ending) {
     return kNames.at(static_cast<std::size_t>(ending));
 }
 
-void writeRunJson(const LoadedModel& model, const RunOptions& options, const RunResult& result) {
+void writeRunJson(const Timeline& timeline, const RunOptions& options, const RunResult& result) {
+    const LoadedModel& model = timeline.model();
     Json run;
     run["version"] = kVersion;
-    run["seed"] = model.simulation->seed();
+    run["seed"] = timeline.seed();
     run["ending"] = toString(result.ending);
     if (!result.reason.empty()) run["reason"] = result.reason;
     run["ticks"] = result.ticks;
@@ -33,16 +34,18 @@ void writeRunJson(const LoadedModel& model, const RunOptions& options, const Run
     run["seconds"] = result.seconds;
     run["recording_seconds"] = result.recordingSeconds;
     run["threads"] = model.simulation->workers().count();
-    if (!result.digest.empty()) run["digest"] = result.digest;
+    if (result.ending != Ending::Unfinished && !result.digest.empty()) run["digest"] = result.digest;
+    if (!result.whyNotSaved.empty()) run["cannot_resume"] = result.whyNotSaved;
     run["extinct"] = Json::object();
     for (const Population& population : result.populations) {
         if (population.extinctAt) run["extinct"][population.kind] = *population.extinctAt;
     }
     run["every"] = options.every.value_or(model.plan.every);
+    if (options.keepEvery) run["keep_every"] = *options.keepEvery;
     run["record"] = options.record;
     run["inputs"] = Json::array();
     for (const InputFile& input : model.inputs) run["inputs"].push_back(input.name.string());
-    run["scenario"] = Json::parse(model.scenario);
+    run["scenario"] = Json::parse(timeline.scenario());
     replaceFile(result.folder / "run.json", pretty(run));
 }
 
@@ -78,7 +81,30 @@ std::optional<EarlierRun> readEarlierRun(const std::filesystem::path& file) {
     earlier.options.record = get("record", std::vector<std::string>{});
     earlier.digest = get("digest", std::string());
     if (get("ending", std::string()) == toString(Ending::Interrupted)) earlier.interruptedAt = ticks("ticks");
+    earlier.options.keepEvery = ticks("keep_every");
+    earlier.whyNotSaved = get("cannot_resume", std::string());
+    earlier.scenario = run["scenario"].dump();
+    if (const auto planned = "/scenario/world/ticks"_json_pointer; run.contains(planned)) {
+        if (!run[planned].is_number_unsigned()) throw refuse("scenario.world.ticks", "must be a whole number of ticks");
+        earlier.plannedTicks = run[planned].get<Tick>();
+    }
+    for (const std::string& name : get("inputs", std::vector<std::string>{})) {
+        const std::filesystem::path input = std::filesystem::path(name).lexically_normal();
+        if (input.empty() || input.is_absolute() || *input.begin() == "..") {
+            throw refuse("inputs", fmt::format("'{}' is not within the run's folder", name));
+        }
+        earlier.inputs.push_back(input);
+    }
     return earlier;
+}
+
+bool isSameHistory(const std::string& scenario, const std::string& other) {
+    const auto withoutEnd = [](const std::string& text) {
+        Json json = Json::parse(text);
+        if (json["world"].is_object()) json["world"].erase("ticks");
+        return json;
+    };
+    return withoutEnd(scenario) == withoutEnd(other);
 }
 
 }  // namespace orrery

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <orrery/run/run.h>
+#include <orrery/run/timeline.h>
 
 namespace orrery {
 
 /// Writes, or replaces, run.json in the result's folder.
-void writeRunJson(const LoadedModel& model, const RunOptions& options, const RunResult& result);
+void writeRunJson(const Timeline& timeline, const RunOptions& options, const RunResult& result);
 
 /// What a model holds, as JSON: its resolved scenario, and how many there are of each kind.
 [[nodiscard]] std::string contentsAsJson(const LoadedModel& model);
+
+/// Whether two scenarios in JSON differ in nothing but their last tick.
+[[nodiscard]] bool isSameHistory(const std::string& scenario, const std::string& other);
 
 }  // namespace orrery

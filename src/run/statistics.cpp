@@ -10,15 +10,6 @@
 namespace orrery {
 namespace {
 
-/// Reads how much a counter has grown since the last reading.
-template <class Counter>
-std::function<Number()> growthOf(Counter counter) {
-    return [counter, last = counter()]() mutable {
-        const std::uint64_t now = counter();
-        return Number(now - std::exchange(last, now));
-    };
-}
-
 bool hasAccounts(const Table* table) {
     return std::ranges::any_of(table->columns(), [](const auto& column) { return column->options().account; });
 }
@@ -60,8 +51,13 @@ void Statistics::addTable(const Table& table) {
         series_.push_back(
             {Role::Mean, &table, column->name(), [&table, of = column.get()] { return table.mean(*of); }});
     }
-    series_.push_back({Role::Births, &table, "births", growthOf([&table] { return table.added(); })});
-    series_.push_back({Role::Deaths, &table, "deaths", growthOf([&table] { return table.removed(); })});
+    addCounter(Role::Births, &table, "births", [&table] { return table.added(); });
+    addCounter(Role::Deaths, &table, "deaths", [&table] { return table.removed(); });
+}
+
+void Statistics::addCounter(Role role, const Part* part, std::string quantity,
+                            const std::function<std::uint64_t()>& read) {
+    series_.push_back({role, part, std::move(quantity), read, read()});
 }
 
 std::vector<std::string> Statistics::header() const {
@@ -75,13 +71,60 @@ std::vector<std::string> Statistics::header() const {
 std::span<const Number> Statistics::sample() {
     values_.clear();
     Energy held = 0;
-    for (const Series& series : series_) {
+    for (Series& series : series_) {
         values_.push_back(series.read());
+        if (series.counted) {
+            auto& count = std::get<std::uint64_t>(values_.back());
+            count -= std::exchange(*series.counted, count);
+        }
         if (series.role == Role::EnergyHeld) held += std::get<Energy>(values_.back());
     }
     // Every part has just been counted, so the audit has to count again only to name a fault.
     if (held != simulation_.ledger().bound()) simulation_.audit();
     return values_;
+}
+
+std::vector<std::pair<std::string, Number>> Statistics::lastRow() const {
+    std::vector<std::pair<std::string, Number>> row;
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+        if (series_[i].inStatsCsv()) row.emplace_back(series_[i].name(), values_[i]);
+    }
+    return row;
+}
+
+std::string Statistics::allNames() const {
+    std::string names;
+    for (const Series& series : series_) names += series.name() + '\n';
+    return names;
+}
+
+void Statistics::save(Archive& archive) const {
+    archive.put("names", allNames());
+    Archive& counted = archive.addGroup("counted");
+    for (const Series& series : series_) {
+        if (series.counted) counted.put(series.name(), *series.counted);
+    }
+    Archive& last = archive.addGroup("last");
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+        std::visit([&](auto value) { last.put(std::to_string(i), value); }, values_[i]);
+    }
+}
+
+void Statistics::load(const Archive& archive) {
+    if (archive.get<std::string>("names") != allNames()) {
+        throw ArchiveError("the model's statistics are not the columns that stats.csv has so far");
+    }
+    values_.clear();
+    const Archive& last = archive.group("last");
+    for (Series& series : series_) {
+        if (series.counted) archive.group("counted").get(series.name(), *series.counted);
+        const std::string name = std::to_string(values_.size());
+        switch (last.type(name)) {
+            case ValueType::U64: values_.emplace_back(last.get<std::uint64_t>(name)); break;
+            case ValueType::I64: values_.emplace_back(last.get<std::int64_t>(name)); break;
+            default: values_.emplace_back(last.get<double>(name));
+        }
+    }
 }
 
 }  // namespace orrery

@@ -2,10 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <orrery/engine/archive.h>
 #include <orrery/engine/simulation.h>
 
 namespace orrery {
@@ -29,6 +32,8 @@ struct Series {
     const Part* part;      ///< The table or field that it is about, if any.
     std::string quantity;  ///< "count" in "grazer.count".
     std::function<Number()> read;
+    /// For a counter, of which a row has the growth since the row before: what it read then.
+    std::optional<std::uint64_t> counted{};
 
     [[nodiscard]] std::string name() const { return part ? part->name() + '.' + quantity : quantity; }
     /// What each part holds is for the audit and the report.
@@ -49,9 +54,17 @@ public:
 
     /// A value for each series, valid until the next call. Throws std::logic_error if energy is not conserved.
     std::span<const Number> sample();
+    /// The last sample's columns of stats.csv.
+    [[nodiscard]] std::vector<std::pair<std::string, Number>> lastRow() const;
+
+    void save(Archive& archive) const;
+    /// Throws ArchiveError unless the series are the saved ones.
+    void load(const Archive& archive);
 
 private:
     void addTable(const Table& table);
+    void addCounter(Role role, const Part* part, std::string quantity, const std::function<std::uint64_t()>& read);
+    [[nodiscard]] std::string allNames() const;
 
     const Simulation& simulation_;
     std::vector<Series> series_;

@@ -23,7 +23,7 @@ public:
         : document_(document), catalogue_(catalogue) {}
 
     Blueprint read(LoadedModel& model) {
-        document_.read({}, {"world", "fields", "kinds"}, [](Parameters&) {});
+        document_.read({}, {"world", "fields", "kinds", "schedule"}, [](Parameters&) {});
         readWorld(model);
         names_.fields = readNames("fields");
         names_.kinds = readNames("kinds");
@@ -104,6 +104,7 @@ private:
             spec.start = field.declare<Energy>("start", 0, kAmount, "energy in a cell at tick 0");
             spec.growth = field.declare<Energy>("growth", 0, kAmount, "a cell and a tick, from the free energy");
             spec.cap = field.require<Energy>("cap", kAmount, "the most that a cell holds");
+            if (!document_.request().needsFounders) spec.start = 0;
             if (spec.start > spec.cap)
                 throw ParameterError("start", fmt::format("must be at most the cap, {}", spec.cap));
         });

@@ -37,6 +37,18 @@ void checkBudget(const Document& document, const Blueprint& blueprint) {
     for (const auto& kind : blueprint.kinds) pay(kind.foundersKey, kind.founders, "founders", kind.spec.energy);
 }
 
+/// For a world that saved state is about to fill, and in which a new start would silently change nothing.
+void dropFounders(const Document& document, Blueprint& blueprint) {
+    const auto refuseIfSet = [&](const KeyPath& key) {
+        if (document.wasSet(key)) document.refuse(key, "tells how a world starts, so it cannot change later");
+    };
+    for (const auto& field : blueprint.fields) refuseIfSet(field.key / "start");
+    for (auto& kind : blueprint.kinds) {
+        refuseIfSet(kind.foundersKey);
+        kind.founders = 0;
+    }
+}
+
 /// A world with its fields and kinds, and the kinds' IDs.
 struct EmptyWorld {
     april::Ref<april::World> world;
@@ -105,7 +117,9 @@ LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& ca
     Document document(request);
     LoadedModel model;
     model.name = "world";
-    const Blueprint blueprint = readBlueprint(document, catalogue, model);
+    model.loader = [catalogue](const ModelRequest& again) { return loadScenario(again, catalogue); };
+    Blueprint blueprint = readBlueprint(document, catalogue, model);
+    if (!request.needsFounders) dropFounders(document, blueprint);
     document.describe(model);
     checkBudget(document, blueprint);
     checkMemory(document, blueprint);

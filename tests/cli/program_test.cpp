@@ -52,7 +52,7 @@ TEST_F(Program, WritesChecksAndRunsAStarter) {
     ASSERT_EQ(shell("orrery check --json --set world.seed=4 mine/scenario.toml"), 0) << err;
     EXPECT_THAT(out, HasSubstr(R"("seed": 4)"));
     ASSERT_EQ(shell("orrery run mine/scenario.toml --ticks 010 && ls runs/starter-*"), 0) << err;
-    EXPECT_THAT(out, ContainsRegex("Completed 10 ticks.*report.html\nrun.json\nscenario.toml\nstats.csv\n"));
+    EXPECT_THAT(out, ContainsRegex("Completed 10 ticks.*report.html\nrun.json\nscenario.toml\nsnapshots\nstats.csv\n"));
     EXPECT_THAT(err, HasSubstr("tick 0 of 10, 400 alive"));
 }
 

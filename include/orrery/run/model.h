@@ -27,6 +27,17 @@ struct ModelRequest {
     std::optional<std::uint64_t> seed{};
     std::optional<Tick> ticks{};
     int threads = 0;  ///< 0 means all that are available.
+    /// For Timeline, which builds a model again: JSON that takes the place of the file's contents.
+    std::string scenario{};
+    bool needsFounders = true;  ///< False if saved state is about to fill the world.
+};
+
+/// New settings or a new seed, in the course of a run.
+struct Change {
+    Tick at = 0;                          ///< It is made when this tick is over, and recorded.
+    std::vector<std::string> settings{};  ///< Each KEY=VALUE.
+    std::optional<std::uint64_t> seed{};
+    std::string origin{};  ///< Where it was written, for refusals.
 };
 
 /// How a model is run unless the user says otherwise.
@@ -43,6 +54,11 @@ struct InputFile {
     std::string contents;
 };
 
+struct LoadedModel;
+
+/// Builds a world afresh at each call, or throws InputError. It is all that the runner knows of a model.
+using ModelLoader = std::function<LoadedModel(const ModelRequest&)>;
+
 /// A world that is ready to run, with all that is needed to build it again.
 struct LoadedModel {
     std::string name;
@@ -51,10 +67,10 @@ struct LoadedModel {
     std::string scenario;               ///< JSON, with every default filled in.
     std::vector<Parameter> parameters;  ///< Under the names that `--set` takes.
     std::vector<InputFile> inputs;
+    std::vector<Change> schedule;  ///< Made by a Timeline, or a run; the simulation's own tick knows nothing of it.
+    ModelLoader loader;
+    ModelRequest request;
 };
-
-/// Builds a world afresh at each call, or throws InputError. It is all that the runner knows of a model.
-using ModelLoader = std::function<LoadedModel(const ModelRequest&)>;
 
 /// Fills a simulation that is already seeded: it declares the parameters, adds tables, spaces and measures, and calls
 /// setTick(). What the tick uses must live in the simulation or in the tick's own captures. It may be called more than

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <orrery/run/model.h>
@@ -18,6 +20,10 @@ struct RunOptions {
     std::vector<std::string> record{};  ///< Each KIND.COLUMN, to be written for every actor.
     /// Asked before each tick, with the ticks done; false interrupts the run.
     std::function<bool(Tick)> keepGoing{};
+    std::optional<Tick> keepEvery{};  ///< Keeps the snapshot of every such tick, besides the last one.
+    std::chrono::milliseconds saveInterval = std::chrono::minutes(3);  ///< The most work that a crash can cost.
+    /// Is shown the model before the first tick, and again whenever a change has built it afresh.
+    std::function<void(const LoadedModel&)> onModel{};
 };
 
 enum class Ending : std::uint8_t {
@@ -49,20 +55,55 @@ struct RunResult {
     double recordingSeconds = 0;   ///< Wall time spent on the recorded rows.
     std::string digest;            ///< Of the final state, in hex.
     std::vector<Population> populations;
+    std::uint64_t seed = 0;
+    std::vector<std::pair<std::string, Number>> statistics;  ///< The last row of stats.csv, without its tick.
+    std::string whyNotSaved;                                 ///< Empty if the run can be resumed.
 };
 
 /// Throws InputError if `out` is anything but new or an empty folder. Call it to find out before a long build.
 void checkOutFolder(const std::filesystem::path& out);
 
-/// Runs a model to its end, and leaves a folder with stats.csv, run.json and report.html.
+/// Runs a model to its end, and leaves a folder with stats.csv, run.json, report.html and a snapshot.
 /// Throws InputError before it writes anything. After any other exception the folder holds the rows up to then.
-RunResult run(const LoadedModel& model, const RunOptions& options);
+/// Runs in different folders may go on side by side on different threads; so may resumeRun() and forkRun().
+RunResult run(LoadedModel model, const RunOptions& options);
 
-/// What an earlier run.json says besides its scenario.
+struct ResumeRequest {
+    std::filesystem::path folder;
+    std::optional<Tick> ticks{};  ///< The tick to end at; by default, the planned one.
+    int threads = 0;
+};
+
+/// Continues a run in place from its last snapshot, or from its start if it was killed before the first. A run that is
+/// over stays as it is. Of `hooks`, only keepGoing, saveInterval and onModel count. Throws as run() does.
+RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, const RunOptions& hooks = {});
+
+struct ForkRequest {
+    std::filesystem::path from;
+    std::optional<Tick> at{};  ///< The tick of a kept snapshot; by default, the last.
+    std::vector<std::string> settings{};
+    std::optional<std::uint64_t> seed{};
+    /// The tick to end at. By default the planned one, or, if that has been reached, twice the present tick.
+    std::optional<Tick> ticks{};
+    int threads = 0;
+};
+
+/// Starts a new run from another's snapshot, and with its statistics so far. What `options` leaves open is as in the
+/// other run, which is only read. Throws as run() does.
+RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOptions options);
+
+/// The ticks of the snapshots in a run's folder, in order.
+[[nodiscard]] std::vector<Tick> snapshotTicks(const std::filesystem::path& folder);
+
+/// What an earlier run.json says.
 struct EarlierRun {
-    RunOptions options;                 ///< Its `every` and `record`.
+    RunOptions options;                 ///< Its `every`, `keepEvery` and `record`.
     std::optional<Tick> interruptedAt;  ///< Where a repeat has to stop to reach the same digest.
     std::string digest;
+    std::string scenario;  ///< JSON.
+    Tick plannedTicks = 0;
+    std::vector<std::filesystem::path> inputs;  ///< Within its folder.
+    std::string whyNotSaved;
 };
 
 /// Nothing if `file` is not named as JSON. Throws InputError if it is, but is no run.json.

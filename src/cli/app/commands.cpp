@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <orrery/run/timeline.h>
 #include <orrery/space/field.h>
 
 #include "cli/app/interruption.h"
@@ -17,9 +18,13 @@
 namespace orrery {
 namespace {
 
+void loadPlugins(const Program& program, const Arguments& arguments) {
+    for (const auto& plugin : arguments.plugins) program.loadPlugin(plugin);
+}
+
 LoadedModel load(const Program& program, const Arguments& arguments) {
     constexpr std::size_t kMaxPluginBytes = std::size_t{1} << 30;
-    for (const auto& plugin : arguments.plugins) program.loadPlugin(plugin);
+    loadPlugins(program, arguments);
     LoadedModel model = program.load(arguments.model);
     for (const auto& plugin : arguments.plugins) {
         // Numbered folders keep the order of loading, and plugins of one file name apart.
@@ -68,28 +73,67 @@ std::string adoptEarlierRun(Arguments& arguments) {
     const bool unchanged = !arguments.model.ticks && !arguments.model.seed && arguments.model.settings.empty();
     if (unchanged) arguments.model.ticks = earlier->interruptedAt;
     if (!arguments.run.every) arguments.run.every = earlier->options.every;
+    if (!arguments.run.keepEvery) arguments.run.keepEvery = earlier->options.keepEvery;
     if (arguments.run.record.empty()) arguments.run.record = earlier->options.record;
     return unchanged ? earlier->digest : "";
 }
 
+/// Calls `go(options)` with a progress bar, and with Ctrl-C as a request to save and end. Then says how it went.
+RunResult attend(const Program& program, const Arguments& arguments,
+                 const std::function<RunResult(const RunOptions&)>& go) {
+    const Interruption interruption;
+    LoadedModel shown;
+    std::optional<ProgressBar> bar;
+    RunOptions options = arguments.run;
+    options.onModel = [&](const LoadedModel& model) {
+        shown.name = model.name;
+        shown.plan = model.plan;
+        shown.simulation = model.simulation;
+        if (!bar && !arguments.quiet) bar.emplace(shown);
+    };
+    options.keepGoing = [&](Tick) {
+        if (bar) bar->update();
+        return !Interruption::asked();
+    };
+    RunResult result = go(options);
+    bar.reset();
+
+    if (!arguments.quiet) printSummary(shown, result);
+    if (!result.whyNotSaved.empty()) {
+        fmt::print(stderr, "{}: warning: this run cannot be resumed or forked: {}\n", program.name, result.whyNotSaved);
+    } else if (result.ending == Ending::Interrupted && !arguments.quiet) {
+        fmt::print("Continue it with:\n  {} resume {}\n", program.name, result.folder.string());
+    }
+    return result;
+}
+
+int exitStatusOf(const RunResult& result) {
+    return result.ending == Ending::Interrupted ? kExitInterrupted : kExitDone;
+}
+
 }  // namespace
+
+int resumeCommand(const Program& program, const Arguments& arguments) {
+    loadPlugins(program, arguments);
+    const ResumeRequest request{arguments.folder, arguments.model.ticks, arguments.model.threads};
+    return exitStatusOf(
+        attend(program, arguments, [&](const RunOptions& hooks) { return resumeRun(program.load, request, hooks); }));
+}
+
+int forkCommand(const Program& program, const Arguments& arguments) {
+    loadPlugins(program, arguments);
+    const ModelRequest& model = arguments.model;
+    const ForkRequest request{arguments.folder, arguments.at, model.settings, model.seed, model.ticks, model.threads};
+    return exitStatusOf(
+        attend(program, arguments, [&](const RunOptions& options) { return forkRun(program.load, request, options); }));
+}
 
 int runCommand(const Program& program, Arguments arguments) {
     checkOutFolder(arguments.run.out);
     const std::string dueDigest = adoptEarlierRun(arguments);
-    const LoadedModel model = load(program, arguments);
-
-    const Interruption interruption;
-    std::optional<ProgressBar> bar;
-    if (!arguments.quiet) bar.emplace(model);
-    arguments.run.keepGoing = [&](Tick) {
-        if (bar) bar->update();
-        return !Interruption::asked();
-    };
-    const RunResult result = run(model, arguments.run);
-    bar.reset();
-
-    if (!arguments.quiet) printSummary(model, result);
+    LoadedModel model = load(program, arguments);
+    const RunResult result =
+        attend(program, arguments, [&](const RunOptions& options) { return run(std::move(model), options); });
     if (result.ending == Ending::Interrupted) return kExitInterrupted;
     if (!dueDigest.empty() && dueDigest != result.digest) {
         fmt::print(
@@ -104,6 +148,7 @@ int checkCommand(const Program& program, const Arguments& arguments) {
     const LoadedModel model = load(program, arguments);
     const Simulation& simulation = *model.simulation;
     Statistics(simulation).sample();
+    const Timeline rehearsed(model);
     if (arguments.json) {
         fmt::print("{}", contentsAsJson(model));
         return kExitDone;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include <orrery/run/run.h>
@@ -19,11 +20,15 @@ struct Arguments {
     ModelRequest model;
     RunOptions run;
     std::vector<std::filesystem::path> plugins;
+    std::filesystem::path folder;  ///< Of the run to resume or fork.
+    std::optional<Tick> at;
     bool quiet = false;
     bool json = false;
 };
 
 int runCommand(const Program& program, Arguments arguments);
+int resumeCommand(const Program& program, const Arguments& arguments);
+int forkCommand(const Program& program, const Arguments& arguments);
 int checkCommand(const Program& program, const Arguments& arguments);
 int newCommand(const Program& program, const std::filesystem::path& folder);
 

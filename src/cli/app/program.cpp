@@ -36,6 +36,23 @@ void addCount(CLI::App& command, const std::string& name, Target& target, std::i
 constexpr std::int64_t kLargestCount = std::numeric_limits<std::int64_t>::max();
 
 /// What every command that builds a world takes.
+void addBuildOptions(CLI::App& command, const Program& program, Arguments& arguments) {
+    addCount(command, "--ticks", arguments.model.ticks, 0, kLargestCount, "The tick to end at");
+    addCount(command, "--threads", arguments.model.threads, 1, Workers::kMaxThreads,
+             "Never changes a result; by default, all that are available");
+    if (!program.loadPlugin) return;
+    command.add_option("--plugin", arguments.plugins, "Load components from a shared library; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
+void addSettingOptions(CLI::App& command, Arguments& arguments) {
+    addCount(command, "--seed", arguments.model.seed, 0, kLargestCount, "One seed gives one history");
+    command.add_option("--set", arguments.model.settings, "Change a value; may be repeated")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+}
+
 void addModelOptions(CLI::App& command, const Program& program, Arguments& arguments) {
     if (program.needsScenario) {
         command.add_option("SCENARIO", arguments.model.file, "A scenario, or an earlier run.json")
@@ -44,17 +61,12 @@ void addModelOptions(CLI::App& command, const Program& program, Arguments& argum
     } else {
         command.add_option("RUN_JSON", arguments.model.file, "An earlier run to repeat")->type_name("");
     }
-    addCount(command, "--ticks", arguments.model.ticks, 0, kLargestCount, "How long to run");
-    addCount(command, "--seed", arguments.model.seed, 0, kLargestCount, "One seed gives one history");
-    addCount(command, "--threads", arguments.model.threads, 1, Workers::kMaxThreads,
-             "Never changes a result; by default, all that are available");
-    command.add_option("--set", arguments.model.settings, "Change a value; may be repeated")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
-    if (!program.loadPlugin) return;
-    command.add_option("--plugin", arguments.plugins, "Load components from a shared library; may be repeated")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    addBuildOptions(command, program, arguments);
+    addSettingOptions(command, arguments);
+}
+
+void addQuietOption(CLI::App& command, Arguments& arguments) {
+    command.add_flag("--quiet", arguments.quiet, "No progress bar and no summary");
 }
 
 void addRunOptions(CLI::App& command, Arguments& arguments) {
@@ -65,7 +77,27 @@ void addRunOptions(CLI::App& command, Arguments& arguments) {
         ->type_name("KIND.COLUMN,...")
         ->delimiter(',')
         ->allow_extra_args(false);
-    command.add_flag("--quiet", arguments.quiet, "No progress bar and no summary");
+    addCount(command, "--keep-every", arguments.run.keepEvery, 1, kLargestCount,
+             "Keep a snapshot every N ticks, besides the last one");
+    addQuietOption(command, arguments);
+}
+
+CLI::App& addResume(CLI::App& app, const Program& program, Arguments& arguments) {
+    CLI::App& resume = *app.add_subcommand("resume", "Continue a run in place, from its last snapshot");
+    resume.add_option("DIR", arguments.folder, "The run's folder")->required()->type_name("");
+    addBuildOptions(resume, program, arguments);
+    addQuietOption(resume, arguments);
+    return resume;
+}
+
+CLI::App& addFork(CLI::App& app, const Program& program, Arguments& arguments) {
+    CLI::App& fork = *app.add_subcommand("fork", "Start a new run from a snapshot of another");
+    fork.add_option("DIR", arguments.folder, "The other run's folder")->required()->type_name("");
+    addCount(fork, "--at", arguments.at, 0, kLargestCount, "The tick of a kept snapshot; by default, the last");
+    addBuildOptions(fork, program, arguments);
+    addSettingOptions(fork, arguments);
+    addRunOptions(fork, arguments);
+    return fork;
 }
 
 void refuseExtras(const CLI::App& app) {
@@ -88,6 +120,8 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     CLI::App& run = *app.add_subcommand("run", "Run a world, and leave a folder with its statistics and a report");
     addModelOptions(run, program, arguments);
     addRunOptions(run, arguments);
+    const CLI::App& resume = addResume(app, program, arguments);
+    const CLI::App& fork = addFork(app, program, arguments);
     CLI::App& check = *app.add_subcommand("check", "Build a world without running it, and say what it holds");
     addModelOptions(check, program, arguments);
     check.add_flag("--json", arguments.json, "Print JSON, with every default filled in");
@@ -106,6 +140,8 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     }
     refuseExtras(app);
     if (run.parsed()) return runCommand(program, std::move(arguments));
+    if (resume.parsed()) return resumeCommand(program, arguments);
+    if (fork.parsed()) return forkCommand(program, arguments);
     if (check.parsed()) return checkCommand(program, arguments);
     if (!app.get_subcommands().empty()) return newCommand(program, newFolder);
     fmt::print(stderr, "{}", app.help());

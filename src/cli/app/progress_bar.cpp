@@ -27,7 +27,8 @@ std::string barOf(double share, int width) {
 
 }  // namespace
 
-ProgressBar::ProgressBar(const LoadedModel& model) : model_(model), terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(const LoadedModel& model)
+    : model_(model), first_(model.simulation->time()), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 ProgressBar::~ProgressBar() {
     if (due_ > start_) draw(Clock::now() - start_, true);
@@ -48,8 +49,9 @@ void ProgressBar::draw(Clock::duration elapsed, bool last) const {
     for (const Table* table : model_.simulation->all<Table>()) living += table->count();
     std::string text = fmt::format("{:3}%  tick {} of {}, {} alive", static_cast<int>(share * 100), grouped(done),
                                    grouped(model_.plan.ticks), grouped(living));
-    if (done > 0 && !last) {
-        text += ", " + timeSpan(std::chrono::duration<double>(elapsed).count() * (1 - share) / share) + " left";
+    if (done > first_ && !last) {
+        const double toGo = static_cast<double>(model_.plan.ticks - done) / static_cast<double>(done - first_);
+        text += ", " + timeSpan(std::chrono::duration<double>(elapsed).count() * toGo) + " left";
     }
 
     // A line that wrapped could not be wiped.

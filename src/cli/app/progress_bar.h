@@ -24,6 +24,7 @@ private:
     void draw(Clock::duration elapsed, bool last) const;
 
     const LoadedModel& model_;
+    Tick first_;
     bool terminal_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point due_ = start_;

@@ -13,10 +13,13 @@ ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaul
         model.name = name;
         model.plan = defaults;
         std::uint64_t seed = 0;
-        document.read({}, {"world", "parameters"}, [](Parameters&) {});
+        document.read({}, {"world", "parameters", "schedule"}, [](Parameters&) {});
         document.read({"world"}, {}, [&](Parameters& world) { seed = Document::declareRun(world, model); });
         try {
-            document.read({"parameters"}, {}, [&](Parameters& given) { model.simulation = make(seed, given); });
+            document.read({"parameters"}, {}, [&](Parameters& given) {
+                given.setNeedsFounders(request.needsFounders);
+                model.simulation = make(seed, given);
+            });
         } catch (const std::invalid_argument& refusal) {
             throw InputError(refusal.what());
         } catch (const std::length_error& refusal) {
@@ -27,6 +30,7 @@ ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaul
         if (!model.simulation) throw std::logic_error("the model made no simulation");
         model.simulation->setThreads(request.threads);
         document.describe(model);
+        model.loader = loaderOf(name, make, defaults);
         return model;
     };
 }

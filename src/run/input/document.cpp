@@ -12,6 +12,7 @@
 
 #include "run/files.h"
 #include "run/input/formats.h"
+#include "run/input/schedule.h"
 
 namespace orrery {
 namespace {
@@ -68,8 +69,14 @@ std::string dotted(const KeyPath& path) {
 }
 
 Document::Document(const ModelRequest& request, const KeyPath& settingsRoot)
-    : file_(request.file.string()), root_(std::make_unique<Json>(Json::object())), settingsRoot_(settingsRoot) {
-    if (namesRunJson(request.file)) {
+    : request_(request),
+      file_(request.file.string()),
+      root_(std::make_unique<Json>(Json::object())),
+      settingsRoot_(settingsRoot) {
+    if (!request.scenario.empty()) {
+        *root_ = parseJson(request.scenario, request.file);
+        if (!root_->is_object()) throw InputError("a saved scenario is not a table");
+    } else if (namesRunJson(request.file)) {
         loadRunJson();
     } else if (!file_.empty()) {
         inputs_.push_back({"scenario.toml", readFile(request.file, kMaxScenarioBytes)});
@@ -92,7 +99,9 @@ void Document::loadRunJson() {
     const Json run = readRunJson(file_);
     *root_ = run["scenario"];
     const Json* seed = find({"world", "seed"});
-    if (seed && run.contains("seed") && run["seed"] != *seed) {
+    const auto isScheduled = [&](const Change& change) { return change.seed && run["seed"] == *change.seed; };
+    if (seed && run.contains("seed") && run["seed"] != *seed &&
+        std::ranges::none_of(readSchedule(*this), isScheduled)) {
         refuse({"seed"}, "differs from scenario.world.seed; make them agree, and use --seed for another");
     }
 }
@@ -233,9 +242,15 @@ void Document::describe(LoadedModel& model) const {
     }
     model.parameters = parameters_;
     model.inputs = inputs_;
+    model.schedule = readSchedule(*this);
+    model.request = request_;
 }
 
 void Document::refuse(const KeyPath& path, std::string_view problem) const {
+    throw InputError(fmt::format("{}: {}", placeOf(path), problem));
+}
+
+std::string Document::placeOf(const KeyPath& path) const {
     std::string where = file_;
     for (KeyPath enclosing = path; !enclosing.empty(); enclosing.pop_back()) {
         if (const auto origin = origins_.find(enclosing); origin != origins_.end()) {
@@ -244,8 +259,7 @@ void Document::refuse(const KeyPath& path, std::string_view problem) const {
         }
     }
     const bool flat = path.size() > settingsRoot_.size() && !settingsRoot_.empty() && path[0] == settingsRoot_[0];
-    throw InputError(
-        fmt::format("{}{}{}: {}", where, where.empty() ? "" : ": ", flat ? path.back() : dotted(path), problem));
+    return fmt::format("{}{}{}", where, where.empty() ? "" : ": ", flat ? path.back() : dotted(path));
 }
 
 }  // namespace orrery

@@ -53,17 +53,23 @@ public:
     /// Declares what every model has in [world]: its name, seed and length.
     static std::uint64_t declareRun(Parameters& world, LoadedModel& model);
 
-    /// Gives the model its resolved scenario, parameters and input files.
+    /// Gives the model its resolved scenario, schedule, parameters and input files.
     void describe(LoadedModel& model) const;
 
     [[noreturn]] void refuse(const KeyPath& path, std::string_view problem) const;
+    /// How a refusal begins: "meadow.toml:12: fields.grass".
+    [[nodiscard]] std::string placeOf(const KeyPath& path) const;
+
+    /// Null if absent.
+    [[nodiscard]] const Json* find(const KeyPath& path) const;
+    [[nodiscard]] const ModelRequest& request() const { return request_; }
 
 private:
-    [[nodiscard]] const Json* find(const KeyPath& path) const;
     void loadRunJson();
     void set(const KeyPath& key, Json value, const std::string& origin);
     [[nodiscard]] std::size_t pick(const KeyPath& list, const std::string& key, const std::string& origin) const;
 
+    ModelRequest request_;
     std::string file_;
     std::unique_ptr<Json> root_;
     Origins origins_;

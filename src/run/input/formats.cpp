@@ -83,7 +83,7 @@ Json parseToml(std::string_view text, const std::string& file, Origins& origins)
 
 bool namesRunJson(const std::filesystem::path& file) { return strcasecmp(file.extension().c_str(), ".json") == 0; }
 
-Json readRunJson(const std::filesystem::path& file) {
+Json parseJson(const std::string& text, const std::filesystem::path& file) {
     std::array<std::size_t, kMaxNesting + 2> entries{};
     const auto limitShape = [&](int depth, Json::parse_event_t event, const Json&) {
         using enum Json::parse_event_t;
@@ -94,11 +94,15 @@ Json readRunJson(const std::filesystem::path& file) {
         return true;
     };
     try {
-        Json run = Json::parse(readFile(file, kMaxRunJsonBytes), limitShape);
-        if (run.contains("scenario") && run["scenario"].is_object()) return run;
+        return Json::parse(text, limitShape);
     } catch (const Json::exception& error) {
         throw InputError(fmt::format("{}: {}", file.string(), error.what()));
     }
+}
+
+Json readRunJson(const std::filesystem::path& file) {
+    Json run = parseJson(readFile(file, kMaxRunJsonBytes), file);
+    if (run.contains("scenario") && run["scenario"].is_object()) return run;
     throw InputError(fmt::format("{}: scenario: is missing, so this is not a run's run.json", file.string()));
 }
 

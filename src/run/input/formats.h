@@ -20,6 +20,9 @@ inline constexpr std::size_t kMaxEntries = 1000;  ///< In one table or list.
 /// Keeps the order of the file, and notes each value's line in `origins`.
 [[nodiscard]] Json parseToml(std::string_view text, const std::string& file, Origins& origins);
 
+/// `file` is for refusals.
+[[nodiscard]] Json parseJson(const std::string& text, const std::filesystem::path& file);
+
 [[nodiscard]] bool namesRunJson(const std::filesystem::path& file);
 /// A table that has a `scenario`.
 [[nodiscard]] Json readRunJson(const std::filesystem::path& file);

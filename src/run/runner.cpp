@@ -1,0 +1,238 @@
+#include "run/runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include <orrery/engine/archive_file.h>
+
+#include "run/files.h"
+#include "run/report/report.h"
+#include "run/run_json.h"
+
+namespace orrery {
+
+using Seconds = std::chrono::duration<double>;
+
+Runner::Runner(Timeline timeline, RunOptions options)
+    : timeline_(std::move(timeline)),
+      options_(std::move(options)),
+      tables_(simulation().all<Table>()),
+      recorder_(std::make_unique<Recorder>(simulation(), options_.record)) {
+    if (!options_.every) options_.every = timeline_.model().plan.every;
+    if (options_.every == 0) throw InputError("--every: must be at least 1");
+    if (options_.keepEvery == 0) throw InputError("--keep-every: must be at least 1");
+    for (const Table* table : tables_) {
+        result_.populations.push_back({table->name(), table->count(), table->count(), std::nullopt});
+    }
+    result_.ticks = simulation().time();
+}
+
+RunResult Runner::start() {
+    makeFolder();
+    describe();
+    recorder_->open(result_.folder);
+    record(Clock::now());
+    return runToEnd();
+}
+
+RunResult Runner::resume(const std::filesystem::path& folder, std::optional<Archive> snapshot) {
+    result_.folder = folder;
+    if (snapshot) {
+        takeUp(snapshot->group("run"));
+        checkRows(folder, snapshot->group("run").group("files"));
+        savedAt_ = result_.ticks;
+    }
+    // First, so that it never says "completed" of files that have been cut back.
+    describe();
+    recorder_->open(folder, snapshot ? &snapshot->group("run").group("files") : nullptr);
+    if (!snapshot) record(Clock::now());
+    snapshot.reset();
+    return runToEnd();
+}
+
+RunResult Runner::fork(const std::filesystem::path& from, Archive snapshot) {
+    takeUp(snapshot.group("run"));
+    Archive files;
+    RowMark::load(snapshot.group("run").group("files").group(kStatsFile)).save(files.addGroup(kStatsFile));
+    snapshot = {};
+    checkRows(from, files);
+    makeFolder();
+    std::filesystem::copy_file(from / kStatsFile, result_.folder / kStatsFile);
+    std::filesystem::permissions(result_.folder / kStatsFile, std::filesystem::perms::owner_write,
+                                 std::filesystem::perm_options::add);
+    recorder_->open(result_.folder, &files);
+    saveSnapshot();
+    describe();
+    return runToEnd();
+}
+
+void Runner::makeFolder() {
+    result_.folder = makeOutFolder(options_.out, timeline_.model().name);
+    lock_.emplace(result_.folder, true);
+    for (const InputFile& input : timeline_.model().inputs) {
+        std::filesystem::create_directories((result_.folder / input.name).parent_path());
+        replaceFile(result_.folder / input.name, input.contents);
+    }
+}
+
+void Runner::takeUp(const Archive& saved) {
+    saved.get("actor_ticks", result_.actorTicks);
+    saved.get("seconds", result_.seconds);
+    saved.get("recording_seconds", result_.recordingSeconds);
+    for (Population& population : result_.populations) {
+        const Archive& kind = saved.group("populations").group(population.kind);
+        kind.get("founders", population.founders);
+        if (kind.has("extinct_at")) population.extinctAt = kind.get<Tick>("extinct_at");
+    }
+    recorder_->load(saved.group("recorder"));
+}
+
+void Runner::saveSnapshot() {
+    const Tick now = simulation().time();
+    if (savedAt_ == now) return;
+    Archive snapshot;
+    try {
+        timeline_.save(snapshot);
+    } catch (const ArchiveError& error) {
+        result_.whyNotSaved = fmt::format("at tick {}, {}", now, error.what());
+        return;
+    }
+    Archive& run = snapshot.addGroup("run");
+    run.put("actor_ticks", result_.actorTicks);
+    run.put("seconds", result_.seconds);
+    run.put("recording_seconds", result_.recordingSeconds);
+    Archive& populations = run.addGroup("populations");
+    for (const Population& population : result_.populations) {
+        Archive& kind = populations.addGroup(population.kind);
+        kind.put("founders", population.founders);
+        if (population.extinctAt) kind.put("extinct_at", *population.extinctAt);
+    }
+    recorder_->save(run.addGroup("recorder"));
+    recorder_->saveFiles(run.addGroup("files"));
+
+    const std::filesystem::path file = snapshotFile(result_.folder, now);
+    std::filesystem::create_directory(file.parent_path());
+    writeArchive(snapshot, file, simulation().workers());
+    if (savedAt_ && !isKept(*savedAt_)) std::filesystem::remove(snapshotFile(result_.folder, *savedAt_));
+    savedAt_ = now;
+    result_.whyNotSaved.clear();
+    result_.digest = fmt::format("{:016x}", snapshot.get<std::uint64_t>("digest"));
+}
+
+void Runner::describe() const { writeRunJson(timeline_, options_, result_); }
+
+RunResult Runner::runToEnd() {
+    try {
+        if (options_.onModel) options_.onModel(timeline_.model());
+        advanceToEnd();
+        if (result_.digest.empty()) result_.digest = fmt::format("{:016x}", simulation().digest());
+        result_.seed = timeline_.seed();
+        result_.statistics = recorder_->lastRow();
+        replaceFile(result_.folder / "report.html", reportPage(timeline_.model(), result_, recorder_->history()));
+        describe();
+        return result_;
+    } catch (const std::exception& failure) {
+        result_.ending = Ending::Failed;
+        result_.reason = failure.what();
+        result_.digest.clear();
+        std::string message = fmt::format("the run in {} failed at tick {}: {}", result_.folder.string(),
+                                          simulation().time(), failure.what());
+        try {
+            describe();
+            recorder_->flush();
+        } catch (const std::system_error&) {
+            message += "; resume it when its folder can be written again";
+        }
+        throw std::runtime_error(message);
+    }
+}
+
+void Runner::advanceToEnd() {
+    // A write costs as much as several ticks of a tiny model, so rows wait for it, but never for long.
+    constexpr std::chrono::milliseconds kLongestWait{100};
+    Clock::time_point flushDue{};
+    Clock::time_point saveDue = Clock::now() + options_.saveInterval;
+    for (std::uint64_t living = takeCensus(); (result_.ending = ending(living)) == Ending::Unfinished;) {
+        Clock::time_point start = Clock::now();
+        if (start >= saveDue || isKept(result_.ticks) || timeline_.isChangeDue()) {
+            if (start >= saveDue || isKept(result_.ticks)) {
+                saveSnapshot();
+                saveDue = Clock::now() + options_.saveInterval;
+            }
+            makeDueChanges();
+            start = Clock::now();
+        }
+        if (start >= flushDue) {
+            recorder_->flush();
+            flushDue = start + kLongestWait;
+        }
+        result_.digest.clear();
+        simulation().advance();
+        const Clock::time_point end = Clock::now();
+        if (simulation().time() <= result_.ticks) throw std::logic_error("the model's tick did not move the clock");
+        result_.seconds += Seconds(end - start).count();
+        result_.actorTicks += living;
+        living = takeCensus();
+        if (simulation().time() % *options_.every == 0) record(end);
+    }
+    result_.reason = simulation().finishReason();
+    // Before the last row, which a run that goes on from here must not have unless it is on the interval.
+    simulation().audit();
+    saveSnapshot();
+    record(Clock::now());
+    recorder_->flush();
+}
+
+void Runner::makeDueChanges() {
+    if (!timeline_.isChangeDue()) return;
+    const std::shared_ptr<Simulation> old = timeline_.model().simulation;
+    Archive recorded;
+    recorder_->save(recorded.addGroup("recorder"));
+    recorder_->saveFiles(recorded.addGroup("files"));
+    timeline_.makeDueChanges();
+    for (std::size_t i = 0; i < tables_.size(); ++i) {
+        tables_[i] = simulation().find<Table>(result_.populations[i].kind);
+    }
+    auto recorder = std::make_unique<Recorder>(simulation(), options_.record);
+    recorder->load(recorded.group("recorder"));
+    recorder->open(result_.folder, &recorded.group("files"));
+    recorder_ = std::move(recorder);
+    if (options_.onModel) options_.onModel(timeline_.model());
+}
+
+void Runner::record(Clock::time_point start) {
+    recorder_->record();
+    result_.recordingSeconds += Seconds(Clock::now() - start).count();
+}
+
+/// Returns how many live.
+std::uint64_t Runner::takeCensus() {
+    result_.ticks = simulation().time();
+    std::uint64_t living = 0;
+    for (std::size_t i = 0; i < tables_.size(); ++i) {
+        Population& population = result_.populations[i];
+        const Row before = std::exchange(population.count, tables_[i]->count());
+        if (population.count > 0) {
+            population.extinctAt.reset();
+        } else if (before > 0) {
+            population.extinctAt = result_.ticks;
+        }
+        living += population.count;
+    }
+    return living;
+}
+
+Ending Runner::ending(std::uint64_t living) const {
+    const ModelDefaults& plan = timeline_.model().plan;
+    const auto diedOut = [](const Population& population) { return population.extinctAt.has_value(); };
+    if (!simulation().finishReason().empty()) return Ending::Finished;
+    if (living == 0 && plan.endsWhenAllHaveDied && std::ranges::any_of(result_.populations, diedOut)) {
+        return Ending::Extinct;
+    }
+    if (result_.ticks >= plan.ticks) return Ending::Completed;
+    return !options_.keepGoing || options_.keepGoing(result_.ticks) ? Ending::Unfinished : Ending::Interrupted;
+}
+
+}  // namespace orrery
