@@ -31,6 +31,9 @@ public:
     }
     const orrery::AnyColumn& column(std::string name, orrery::ValueType type, orrery::ColumnOptions options);
 
+    /// The kind's table, in which run() can find the columns of other components and read them with Chunk::own().
+    [[nodiscard]] const orrery::Table& table() const;
+
     /// Its genes, which founders draw uniformly from `low` to `high`. Call it once.
     Genes genes(std::uint64_t count, float low = -1, float high = 1);
 

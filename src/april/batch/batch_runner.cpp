@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <april/batch/table_component.h>
+
 #include "april/life/life.h"
 #include "engine/prefetch.h"
 
@@ -67,9 +69,41 @@ void BatchRunner::fetchAhead(const Kind& kind, std::size_t first) const {
     for (const orrery::Occupancy* occupancy : kind.occupanciesRead) occupancy->prefetch(cells);
 }
 
+void BatchRunner::runTablePass(Kind& kind, RoleRange range) {
+    if (kind.claimRows == 0) return;
+    if (range.first == 0) kind.clearClaims(0, kind.claimRows);
+    tableChunks_.clear();
+    for (Row first = 0; first < kind.claimRows; first += Chunk::kMaxSize) {
+        const std::size_t last = std::min<std::size_t>(first + Chunk::kMaxSize, kind.claimRows);
+        life_->forEachActingRun(kind, first, last, [&](Row run, Row size) {
+            Chunk& chunk = tableChunks_.emplace_back(frameOf(kind, run, size));
+            if (kind.sensesItself) chunk.homes_ = chunk.cells();
+        });
+    }
+    for (const Role role : range.roles()) {
+        for (const Stage& stage : kind.stages[role]) runOverTable(kind, stage);
+    }
+    for (const Chunk& chunk : tableChunks_) spent_ += chunk.spent_;
+}
+
+void BatchRunner::runOverTable(const Kind& kind, const Stage& stage) {
+    if (tableChunks_.empty()) return;
+    for (Chunk& chunk : tableChunks_) chunk.gate_ = stage.gate ? kind.gateAt(*stage.gate, chunk.frame_.first) : nullptr;
+    if (const auto* whole = dynamic_cast<const TableComponent*>(stage.component.get())) {
+        life_->callbacks.guard([&] { whole->runAll(tableChunks_); });
+        return;
+    }
+    constexpr std::size_t kChunksAtOnce = 16;
+    life_->simulation.workers().parallelFor(
+        tableChunks_.size(), kChunksAtOnce, [&](std::size_t next, std::size_t last, int) {
+            for (; next < last; ++next) life_->callbacks.guard([&] { stage.component->run(tableChunks_[next]); });
+        });
+}
+
 void BatchRunner::runPass(Kind& kind, RoleRange range) {
     const bool firstPass = range.first == 0;
     if (!firstPass && !kind.hasStages(range)) return;
+    if (kind.hasTableComponents) return runTablePass(kind, range);
     const auto runRows = [&](Row first, Row size, Signals& own) {
         Chunk::Frame frame = frameOf(kind, first, size);
         if (!kind.objectRoles) {
@@ -100,7 +134,7 @@ void BatchRunner::runBeforeObjects() {
     for (const auto& kind : life_->kinds) {
         const std::size_t rows = kind->claimRows = kind->table->rows();
         kind->reserveClaims(kind->claimRows);
-        if (!kind->objectRoles) continue;
+        if (!kind->objectRoles && !kind->hasTableComponents) continue;
         kind->signalRows = kind->claimRows;
         std::fill_n(kind->slots.reserve(kind->slotCount() * rows), kind->slotCount() * rows, 0.0F);
         std::fill_n(kind->gates.reserve(kind->gateCount * rows), kind->gateCount * rows, 0);

@@ -34,12 +34,16 @@ private:
     /// For the whole chunk from row `first`: its columns, and the cells that it stands on.
     void fetchAhead(const Kind& kind, std::size_t first) const;
     void runPass(Kind& kind, RoleRange range);
+    /// One component after another, each over all rows.
+    void runTablePass(Kind& kind, RoleRange range);
+    void runOverTable(const Kind& kind, const Stage& stage);
     void runChunk(const Kind& kind, RoleRange range, const Chunk::Frame& frame);
     [[nodiscard]] Chunk::Frame frameOf(const Kind& kind, Row first, Row size) const;
 
     Life* life_;
     orrery::PerWorker<Signals> signals_;
     std::vector<Whereabouts*> wanted_;
+    std::vector<Chunk> tableChunks_;
     std::atomic<Energy> spent_ = 0;
 };
 

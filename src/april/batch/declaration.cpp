@@ -26,6 +26,8 @@ const orrery::AnyColumn& Declaration::column(std::string name, orrery::ValueType
     return builder_->table_->addColumn(std::move(name), type, options);
 }
 
+const orrery::Table& Declaration::table() const { return *builder_->table_; }
+
 Genes Declaration::genes(std::uint64_t count, float low, float high) {
     Kind& kind = *builder_->kind_;
     Stage& stage = *builder_->stage_;

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include <april/batch/table_component.h>
 #include <april/logic/partfactory.h>
 
 #include "april/life/life.h"
@@ -66,6 +67,7 @@ void KindBuilder::addComponent(ID id) {
     if (std::unique_ptr<BatchComponent> component = factory->createBatch(id)) {
         stage_ = &kind_->stages[role_].emplace_back();
         stage_->id = id;
+        if (dynamic_cast<TableComponent*>(component.get()) != nullptr) kind_->hasTableComponents = true;
         stage_->component = std::move(component);
         gate = &stage_->gate;
         Declaration declaration(*this);

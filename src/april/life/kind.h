@@ -155,6 +155,7 @@ public:
     DNA dna;  ///< What the kind was made from.
     Ref<ActorFactory> plainFactory;
     bool sensesItself = false;
+    bool hasTableComponents = false;
     orrery::Table* table = nullptr;
     LifeColumns columns;
     std::size_t firstOwnColumn = 0;  ///< From here on, the table's columns are the components'.
@@ -169,7 +170,7 @@ public:
     Slots outputs;
     std::uint32_t gateCount = 0;
 
-    /// A kind with objects keeps its signals here for all rows, since they outlast a pass.
+    /// A kind with objects or table components keeps its signals here for all rows, since they outlast a chunk.
     orrery::Buffer<float> slots;
     orrery::Buffer<std::uint8_t> gates;
     Row signalRows = 0;
