@@ -123,7 +123,10 @@ void Agents::removeSlowlyIf(bool condition, Agent agent) {
 
 void Agents::cloneSlowlyIf(bool condition, Agent parent) {
     if (!condition) return;
-    if (sequences_ == 0) return void(clone(parent));
+    if (sequences_ == 0) {
+        clone(parent);
+        return;
+    }
     const auto room = static_cast<Row>(std::min<std::size_t>((2ULL * parentRoom_) + 1024, kNoRow));
     parents_.reserve(room);
     parentRoom_ = room;

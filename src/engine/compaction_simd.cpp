@@ -13,6 +13,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
+namespace {
 
 void markLivingRows(const Id* ids, std::size_t rows, std::uint8_t* marks) {
     const hn::CappedTag<Id, kMarkedRows> d;
@@ -56,15 +57,16 @@ void keepByVectors(std::byte* bytes, std::size_t rows, const std::uint8_t* marks
 
 void keepMarkedRows(std::byte* values, std::size_t rowBytes, std::size_t rows, const std::uint8_t* marks) {
     switch (rowBytes) {
-        case 1: return keepByVectors<std::uint8_t>(values, rows, marks);
-        case 2: return keepByVectors<std::uint16_t>(values, rows, marks);
-        case 4: return keepByVectors<std::uint32_t>(values, rows, marks);
-        case 8: return keepByVectors<std::uint64_t>(values, rows, marks);
-        case 16: return keepOneByOne(values, std::integral_constant<std::size_t, 16>{}, rows, marks);
-        default: return keepOneByOne(values, rowBytes, rows, marks);
+        case 1: keepByVectors<std::uint8_t>(values, rows, marks); break;
+        case 2: keepByVectors<std::uint16_t>(values, rows, marks); break;
+        case 4: keepByVectors<std::uint32_t>(values, rows, marks); break;
+        case 8: keepByVectors<std::uint64_t>(values, rows, marks); break;
+        case 16: keepOneByOne(values, std::integral_constant<std::size_t, 16>{}, rows, marks); break;
+        default: keepOneByOne(values, rowBytes, rows, marks); break;
     }
 }
 
+}  // namespace
 }  // namespace orrery::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

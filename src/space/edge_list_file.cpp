@@ -147,6 +147,7 @@ private:
             Node node;
         };
         std::vector<Named> sorted;
+        sorted.reserve(nodes_.size());
         const bool numeric = std::ranges::all_of(
             nodes_, [](const auto& entry) { return wholeTextAs<std::int64_t>(entry.first).has_value(); });
         for (const auto& [name, node] : nodes_)

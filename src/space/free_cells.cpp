@@ -7,7 +7,7 @@ namespace orrery {
 FreeCells::FreeCells(Cell cells)
     : cells_(cells),
       free_(cells),
-      states_(std::size_t{cells / kBlock + 1} * kBlock),
+      states_(std::size_t{(cells / kBlock) + 1} * kBlock),
       takenInBlock_((cells / kBlock) + 1),
       takenInRegion_((cells / kRegion) + 1) {}
 

@@ -108,7 +108,7 @@ void NetworkLinks::assign(const EdgeList& graph) {
             };
             std::vector<Link>& links = (*lists)[node];
             std::ranges::sort(links, {}, &Link::node);
-            links.erase(std::unique(links.begin(), links.end(), repeats), links.end());
+            links.erase(std::ranges::unique(links, repeats).begin(), links.end());
         }
     }
     edges_ = 0;

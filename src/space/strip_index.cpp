@@ -108,7 +108,10 @@ void StripIndex::setDrift(double drift) {
 
 void StripIndex::drifted(Row row) {
     const Track track = tracks_[row];
-    if (track.drift <= stripHeight_) return setDrift(track.drift * 1.015625);
+    if (track.drift <= stripHeight_) {
+        setDrift(track.drift * 1.015625);
+        return;
+    }
     insert(row, layout_.x[track.slot], layout_.y[track.slot]);
     layout_.x[track.slot] = std::nan("");
 }

@@ -15,6 +15,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace orrery::HWY_NAMESPACE {
+namespace {
 
 using Doubles = hn::CappedTag<double, Hits::kBlock>;
 using DoubleVec = hn::Vec<Doubles>;
@@ -190,6 +191,7 @@ void findHits(const StripIndex::Layout& layout, double x, double y, double radiu
 
 StripIndex::Find addressOfFindHits() { return findHits; }
 
+}  // namespace
 }  // namespace orrery::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -74,8 +74,10 @@ public:
     /// `if (condition) remove(agent)` without the branch, which costs more than a whole turn when it is a toss-up.
     void removeIf(bool condition, Agent agent) {
         const Row row = rowToChange(agent);
-        if (watched() || row != actor_) [[unlikely]]
-            return removeSlowlyIf(condition, agent);
+        if (watched() || row != actor_) [[unlikely]] {
+            removeSlowlyIf(condition, agent);
+            return;
+        }
         table_->removeIf(condition, row);
         actor_ = select(condition, kNoRow, row);
     }
@@ -83,8 +85,10 @@ public:
     /// parent's values then.
     void cloneIf(bool condition, Agent parent) {
         const Row row = rowToChange(parent);
-        if (parentCount_ == parentRoom_) [[unlikely]]
-            return cloneSlowlyIf(condition, parent);
+        if (parentCount_ == parentRoom_) [[unlikely]] {
+            cloneSlowlyIf(condition, parent);
+            return;
+        }
         parents_[parentCount_] = row;
         parentCount_ += static_cast<Row>(condition);
     }

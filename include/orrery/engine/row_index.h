@@ -29,7 +29,7 @@ public:
         if (id - first_ < size_) [[likely]] {
             window_[id - first_] = row + 1;
         } else {
-            outside_.insert(id, Row{row});
+            outside_.insert(id, +row);
             ++misses_;
         }
     }

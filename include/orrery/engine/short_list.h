@@ -12,7 +12,7 @@
 namespace orrery {
 
 /// The answer to a query: a list that needs the heap only when it is longer than `Inline`.
-template <class T, std::size_t Inline = 64>
+template <class T, std::size_t Inline = 64, std::size_t Alignment = alignof(T)>
     requires std::is_trivially_copyable_v<T>
 class ShortList {
 public:
@@ -69,7 +69,7 @@ private:
     std::size_t size_ = 0;
     std::size_t capacity_ = Inline;
     Buffer<T> heap_;
-    alignas(T) std::byte storage_[Inline * sizeof(T)];
+    alignas(Alignment) std::byte storage_[Inline * sizeof(T)];
 };
 
 }  // namespace orrery

@@ -113,7 +113,10 @@ public:
 
     /// Like `if (condition) remove(row)` for a living row, with no branch to mispredict unless ids are looked up.
     void removeIf(bool condition, Row row) {
-        if (index_) return condition ? remove(row) : void();
+        if (index_) {
+            if (condition) remove(row);
+            return;
+        }
         // Past the capacity lies a spare id, so a row that stays is not even fetched.
         ids_[select(condition, row, capacity_)] = kNoId;
         gaps_[gapCount_] = row;

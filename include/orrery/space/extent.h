@@ -38,11 +38,10 @@ public:
     /// Starts to load the fields of this space at a cell, and on the lines north and south of it.
     [[gnu::always_inline]] void fetchFields(Coord cell) const {
         for (const auto& [values, cellBytes] : fields_) {
-            const auto here = reinterpret_cast<std::uintptr_t>(values) + (bounds_.cellAt(cell) * cellBytes);
-            const std::size_t line = bounds_.width * cellBytes;
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): a line may be outside the field, where no pointer may go.
-            for (const auto address : {here - line, here, here + line})
-                __builtin_prefetch(reinterpret_cast<void*>(address));
+            const Cell here = bounds_.cellAt(cell);
+            const Cell south = here - (cell.y > 0 ? bounds_.width : 0);
+            const Cell north = here + (cell.y + 1 < height() ? bounds_.width : 0);
+            for (const Cell each : {south, here, north}) __builtin_prefetch(values + (each * cellBytes));
         }
     }
     void noteField(const std::byte* values, std::size_t cellBytes) const { fields_.emplace_back(values, cellBytes); }

@@ -125,7 +125,10 @@ private:
     }
 
     void shift(Cell from, Cell to) const {
-        if (capacity_ == Capacity::One) return free_.move(from, to);
+        if (capacity_ == Capacity::One) {
+            free_.move(from, to);
+            return;
+        }
         vacate(from);
         occupy(to);
     }

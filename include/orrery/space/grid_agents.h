@@ -94,8 +94,10 @@ private:
     }
 
     void move(Row row, Coord cell) {
-        if (watched()) [[unlikely]]
-            return relocate(row, cell, grid_->bounds().cellAt(cell));
+        if (watched()) [[unlikely]] {
+            relocate(row, cell, grid_->bounds().cellAt(cell));
+            return;
+        }
         setPlace(row, cell);
     }
 

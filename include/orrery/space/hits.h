@@ -41,10 +41,10 @@ public:
     void (*sumWithin)(const Hits&, double radius, Sums&);
 
 private:
-    static constexpr std::size_t kInline = 256;
+    static constexpr std::size_t kInline = 216;  ///< No power of two, or the columns would contend for the cache.
 
     std::size_t room_ = kInline;
-    ShortList<double, 3 * kInline> columns_;
+    ShortList<double, 3 * kInline, 64> columns_;
 };
 
 }  // namespace orrery

@@ -55,8 +55,10 @@ private:
     /// Counts one more (1) or one fewer (-1) of this label in the cell.
     template <int Change>
     void tally(Coord cell, std::uint8_t label) {
-        if (!fitsLines(cell, label)) [[unlikely]]
-            return tallyOneByOne(cell, label, Change);
+        if (!fitsLines(cell, label)) [[unlikely]] {
+            tallyOneByOne(cell, label, Change);
+            return;
+        }
         const std::ptrdiff_t stride = stride_;
         Tally* next = tallyAt(label, cell) + corner_;
         const auto addLine = [&](const Line& shape) {
