@@ -4,9 +4,6 @@
 
 #include <fmt/core.h>
 #include <malloc.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -17,6 +14,7 @@
 #include <orrery/engine/simd.h>
 
 #include "abm_cases.h"
+#include "support.h"
 
 namespace bench {
 namespace {
@@ -41,7 +39,8 @@ double timeRun(RunCase run, const AbmCase& which, int seed) {
 double megabytesInStatus(const std::string& key) {
     std::ifstream status("/proc/self/status");
     double kilobytes = 0;
-    for (std::string word; status >> word && word != key;) continue;
+    for (std::string word; status >> word && word != key;) {
+    }
     status >> kilobytes;
     return kilobytes / 1024;
 }
@@ -53,23 +52,14 @@ struct Cost {
 
 /// In a process of its own, after a small run has brought the code into memory.
 Cost costOfOneRun(RunCase run, const AbmCase& which) {
-    auto* shared =
-        static_cast<Cost*>(mmap(nullptr, sizeof(Cost), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
-    const pid_t child = fork();
-    if (child == 0) {
+    return inFreshProcess([&] {
         run({which.model, "small"}, 1, nullptr);
         malloc_trim(0);
         megabytesInStatus("VmRSS:");
         const double before = megabytesInStatus("VmRSS:");
-        shared->milliseconds = timeRun(run, which, 1);
-        shared->megabytes = megabytesInStatus("VmHWM:") - before;
-        _exit(0);
-    }
-    int status = 1;
-    if (waitpid(child, &status, 0) != child || status != 0) throw std::runtime_error("a measured run failed");
-    const Cost cost = *shared;
-    munmap(shared, sizeof(Cost));
-    return cost;
+        const double time = timeRun(run, which, 1);
+        return Cost{time, megabytesInStatus("VmHWM:") - before};
+    });
 }
 
 /// Median times of the engine and the baseline, which take turns so that both meet the same noise.
