@@ -41,6 +41,34 @@ const AnyColumn& Table::column(std::string_view name, ValueType type) const {
     return *found;
 }
 
+void Table::nameValue(NamedValue value) {
+    if (findColumn(value.name) != nullptr || std::ranges::count(namedValues_, value.name, &NamedValue::name) != 0) {
+        throw std::invalid_argument(fmt::format("'{}' already has a column or value '{}'", name(), value.name));
+    }
+    namedValues_.push_back(std::move(value));
+}
+
+Cause Table::addCause(std::string cause) {
+    constexpr std::size_t kMaxCauses = 255;
+    if (tolls_.size() == kMaxCauses || std::ranges::count(tolls_, cause, &Toll::cause) != 0) {
+        throw std::invalid_argument(
+            fmt::format("'{}' already has the cause '{}', or {} others", name(), cause, kMaxCauses));
+    }
+    tolls_.push_back({std::move(cause)});
+    return static_cast<Cause>(tolls_.size());
+}
+
+void Table::tellAdded(Id id, Parents parents) { observer_->added(*this, {&id, 1}, {&parents, 1}); }
+
+void Table::tellCopied(Id id, Row original) {
+    tellAdded(id, {alive(original) ? ids_[original] : departed_.reserve(capacity_)[original]});
+}
+
+void Table::tellRemoving(Row row, Cause cause) {
+    departed_.reserve(capacity_)[row] = ids_[row];
+    observer_->removing(*this, row, cause);
+}
+
 void Table::grow(std::size_t needed) {
     if (needed > kMaxRows) throw std::length_error(fmt::format("'{}' cannot hold over {} rows", name(), kMaxRows));
     const auto capacity = std::clamp<std::size_t>(
@@ -54,8 +82,9 @@ void Table::grow(std::size_t needed) {
     capacity_ = static_cast<Row>(capacity);
 }
 
-Row Table::addUnset(std::span<const Id> ids) {
+Row Table::addUnset(std::span<const Id> ids, std::span<const Parents> parents) {
     makeRoom(ids.size());
+    if (observer_ != nullptr) observer_->added(*this, ids, parents);
     std::ranges::copy(ids, ids_.data() + rows_);
     return enrol(ids.size());
 }
@@ -69,6 +98,7 @@ Row Table::addCopies(Id firstId, std::span<const Row> rows) {
         });
     }
     std::iota(ids_.data() + first, ids_.data() + first + rows.size(), firstId);
+    for (std::size_t i = 0; observer_ != nullptr && i < rows.size(); ++i) tellCopied(firstId + i, rows[i]);
     return enrol(rows.size());
 }
 

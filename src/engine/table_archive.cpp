@@ -29,6 +29,7 @@ bool hasRepeatedId(std::span<const Id> ids) {
 
 void Table::save(Archive& archive) const {
     archive.put("added", added_);
+    for (const Toll& toll : tolls_) archive.put("deaths." + toll.cause, toll.count);
     Archive& values = archive.addGroup("columns");
     Archive& widths = archive.addGroup("widths");
     for (const auto& column : columns_) {
@@ -67,6 +68,10 @@ void Table::load(const Archive& archive) {
     commit(Workers(1));
     addUnset(ids);
     added_ = added;
+    for (Toll& toll : tolls_) {
+        const std::string key = "deaths." + toll.cause;
+        toll.count = archive.has(key) ? archive.get<std::uint64_t>(key) : 0;
+    }
     for (Row row = 0; row < rows_; ++row) {
         if (alive(row)) continue;
         ids_[row] = ~kNoId;
@@ -74,6 +79,10 @@ void Table::load(const Archive& archive) {
     }
     for (const auto& column : columns().subspan(1)) {
         values.fillBytes(column->name(), column->type(), {column->bytes(), rows_ * column->rowBytes()});
+    }
+    // The model may have been built with narrower bounds than the saved one.
+    for (const NamedValue& value : namedValues_) {
+        for (Row row = 0; row < rows_; ++row) value.of(row) = std::max(value.min, std::min(value.of(row), value.max));
     }
 }
 

@@ -55,6 +55,24 @@ double Table::mean(const AnyColumn& column) const {
     return sum / count();
 }
 
+Table::Moments Table::moments(const NamedValue& value) const {
+    if (count() == 0) return {};
+    // In fixed point the sums are exact. The bounds give the scale, with 30 bits for the larger of them.
+    const int shift = 29 - std::ilogb(std::max({std::abs(value.min), std::abs(value.max), 0x1p-100F}));
+    const double scale = std::ldexp(1.0, shift);
+    std::int64_t sum = 0;
+    SignedWide squares = 0;
+    for (Row row = 0; row < rows_; ++row) {
+        if (gapCount_ > 0 && !alive(row)) continue;
+        const auto fixed = static_cast<std::int64_t>(std::max(value.min, std::min(value.of(row), value.max)) * scale);
+        sum += fixed;
+        squares += fixed * fixed;
+    }
+    const SignedWide scatter = (squares * count()) - (SignedWide{sum} * sum);
+    return {.mean = static_cast<double>(sum) / scale / count(),
+            .deviation = std::sqrt(static_cast<double>(scatter)) / scale / count()};
+}
+
 std::uint64_t Table::digest() const {
     std::vector<std::byte> packed;
     for (const auto& column : columns_) packed.resize(packed.size() + column->rowBytes());

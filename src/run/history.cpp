@@ -29,8 +29,8 @@ void History::add(Tick tick, std::span<const Number> values) {
         const Role role = series_[i].role;
         last_[i] = toDouble(values[i]);
         if (role == Role::Count) nobody = last_[i] == 0;  // A table's count comes before its means.
-        if (role == Role::Mean && nobody) last_[i] = kNone;
-        if (role == Role::Births || role == Role::Deaths) last_[i] /= interval;
+        if (nobody && (role == Role::Mean || role == Role::NamedMean || role == Role::NamedDeviation)) last_[i] = kNone;
+        if (role == Role::Births || role == Role::Deaths || role == Role::DeathsByCause) last_[i] /= interval;
         include(points_.back().values[i], last_[i]);
     }
 }

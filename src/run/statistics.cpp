@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include <orrery/run/model.h>
 #include <orrery/space/field.h>
@@ -51,8 +52,18 @@ void Statistics::addTable(const Table& table) {
         series_.push_back(
             {Role::Mean, &table, column->name(), [&table, of = column.get()] { return table.mean(*of); }});
     }
+    for (const NamedValue& value : table.namedValues()) {
+        const auto last = std::make_shared<Table::Moments>();
+        series_.push_back({Role::NamedMean, &table, value.name + ".mean",
+                           [&table, value, last] { return (*last = table.moments(value)).mean; }});
+        series_.push_back({Role::NamedDeviation, &table, value.name + ".sd", [last] { return last->deviation; }});
+    }
     addCounter(Role::Births, &table, "births", [&table] { return table.added(); });
     addCounter(Role::Deaths, &table, "deaths", [&table] { return table.removed(); });
+    for (const Toll& toll : table.tolls()) {
+        addCounter(Role::DeathsByCause, &table, "deaths." + toll.cause,
+                   [&table, n = &toll - table.tolls().data()] { return table.tolls()[n].count; });
+    }
 }
 
 void Statistics::addCounter(Role role, const Part* part, std::string quantity,

@@ -20,8 +20,11 @@ enum class Role : std::uint8_t {
     FieldTotal,
     Count,
     Mean,
+    NamedMean,
+    NamedDeviation,  ///< Follows its mean.
     Births,
     Deaths,
+    DeathsByCause,
     Measure,
     EnergyHeld
 };

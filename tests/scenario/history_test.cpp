@@ -44,7 +44,9 @@ TEST_F(OneHistory, EnergyBalancesInEveryRowOfAPoorWorld) {
     std::vector<std::string> lines = scratch::linesOf("out/stats.csv");
     EXPECT_EQ(lines.at(0),
               "tick,energy.free,energy.bound,grass.total,grazer.count,grazer.generation,grazer.births,grazer.deaths,"
-              "hunter.count,hunter.generation,hunter.births,hunter.deaths");
+              "grazer.deaths.age,grazer.deaths.hunger,grazer.deaths.hunted,grazer.deaths.killed,"
+              "hunter.count,hunter.generation,hunter.births,hunter.deaths,"
+              "hunter.deaths.age,hunter.deaths.hunger,hunter.deaths.hunted,hunter.deaths.killed");
     ASSERT_EQ(lines.size(), 32);
     long grazers = 48;
     for (const std::string& line : std::span(lines).subspan(1)) {

@@ -87,6 +87,23 @@ public:
         return frame_.columns->genes ? frame_.columns->genes.any().options().width : 0;
     }
 
+    /// The i-th actor's value of a trait.
+    [[nodiscard]] float value(const Locus& locus, std::size_t i) const {
+        return locus.gene ? genes({*locus.gene, 1}, i)[0] : locus.fixed;
+    }
+
+    /// Calls `visit(valueOf)`, where `valueOf(i)` is value(locus, i). In a loop, a fixed one costs nothing this way.
+    template <class Visit>
+    void withValues(const Locus& locus, const Visit& visit) const {
+        if (locus.gene) {
+            visit([first = genes({*locus.gene, 1}, 0).data(), stride = geneStride()](std::size_t i) {
+                return first[i * stride];
+            });
+        } else {
+            visit([fixed = locus.fixed](std::size_t) { return fixed; });
+        }
+    }
+
     // Signals
 
     /// The n-th of `slots`. All are 0 when the tick begins.

@@ -7,6 +7,7 @@
 
 #include <april/april.h>
 #include <april/batch/handles.h>
+#include <april/batch/trait.h>
 #include <orrery/engine/table.h>
 #include <orrery/space/energy_field.h>
 
@@ -37,6 +38,9 @@ public:
     /// Its genes, which founders draw uniformly from `low` to `high`. Call it once.
     Genes genes(std::uint64_t count, float low = -1, float high = 1);
 
+    /// A parameter that may be a gene, which is then called `name` unless it has a name of its own.
+    Locus trait(const Trait& trait, const std::string& name);
+
     /// For a sensor, new inputs that it writes; for an actuator, new outputs that it reads.
     Slots slots(std::uint64_t count);
     /// For a reflex or brain: all that the sensors write, and all that the actuators read.
@@ -62,12 +66,14 @@ public:
     Claim<std::uint8_t> claimsBirth();
     /// Whether to have a child with another of its kind in reach. Each picks one of the willing by lot, and those who
     /// pick each other pay half each.
-    Claim<std::uint8_t> claimsMate(double reach);
+    Claim<std::uint8_t> claimsMate(const Trait& reach);
 
     /// Refuses the kind unless `holds`, in a message that names this component.
     void require(bool holds, const std::string& problem) const;
     /// Refuses the kind unless `cells` is from 0 to 2^20.
     [[nodiscard]] float distance(double cells) const;
+    /// The same for all the values of a trait, which it then declares.
+    Locus distance(const Trait& cells, const std::string& name);
 
 private:
     KindBuilder* builder_;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <orrery/engine/buffer.h>
@@ -22,6 +23,12 @@ struct Slots {
 struct Genes {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
+};
+
+/// Where each actor's value of a Trait is.
+struct Locus {
+    float fixed = 0;
+    std::optional<std::uint32_t> gene = std::nullopt;  ///< Its place among the kind's genes.
 };
 
 /// Some actuators that a reflex holds back.

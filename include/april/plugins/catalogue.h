@@ -2,12 +2,14 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include <april/batch/kind_spec.h>
+#include <april/batch/trait.h>
 #include <orrery/engine/parameters.h>
 
 namespace april {
@@ -22,6 +24,18 @@ struct Names {
     std::string kind(orrery::Parameters& parameters, std::string_view key, std::string_view description) const;
     std::string actuator(orrery::Parameters& parameters, std::string_view key, std::string_view description) const;
 };
+
+/// Declares a parameter that is a number, or a gene with the parameters KEY.min, .max, .start, .cost and .name. With no
+/// default it must be given. As a `Number` of std::uint64_t, a fixed value must be whole; the other choice is double.
+template <class Number = double>
+[[nodiscard]] Trait declareTrait(orrery::Parameters& parameters, const std::string& key,
+                                 std::type_identity_t<std::optional<Number>> byDefault, orrery::ParameterRange range,
+                                 std::string_view description);
+
+/// The same for a list. If it holds any gene, its entries are the parameters KEY.0, KEY.1 and so on.
+[[nodiscard]] Traits declareTraits(orrery::Parameters& parameters, const std::string& key,
+                                   const std::vector<double>& byDefault, orrery::ParameterRange range,
+                                   std::string_view description);
 
 /// Makes a component from its entry in a scenario. The keys `type`, `name` and `cost` are read for it.
 using ComponentMaker = std::function<ComponentSpec(orrery::Parameters&, const Names&)>;

@@ -23,6 +23,45 @@ enum class RowOrder : std::uint8_t {
     Any,   ///< The last row fills a gap, and reorder() is allowed.
 };
 
+/// Both are kNoId for a founder, and the second for a child of one.
+struct Parents {
+    Id first = kNoId;
+    Id second = kNoId;
+};
+
+/// Why a row was removed: one of its table's addCause().
+enum class Cause : std::uint8_t { Unstated };
+
+/// The rows ever removed for one cause.
+struct Toll {
+    std::string cause;
+    std::uint64_t count = 0;
+};
+
+/// One value of each row that has a name of its own, such as a gene among many.
+struct NamedValue {
+    std::string name;
+    Column<float> column;
+    std::uint32_t index = 0;
+    float min = 0;
+    float max = 0;
+
+    [[nodiscard]] float& of(Row row) const { return column.values(row)[index]; }
+};
+
+class Table;
+
+/// Hears of births and deaths as they happen. It must not change the table.
+class TableObserver {
+public:
+    virtual ~TableObserver() = default;
+
+    /// `parents` is empty for founders. The new rows may not be filled yet.
+    virtual void added(const Table& table, std::span<const Id> ids, std::span<const Parents> parents) = 0;
+    /// The row is still whole.
+    virtual void removing(const Table& table, Row row, Cause cause) = 0;
+};
+
 /// All the actors of one kind: a row each, and a dense column for each property. The first column is "id".
 /// A removed row stays as a gap, with id 0, until commit().
 class Table final : public Part {
@@ -47,6 +86,21 @@ public:
     [[nodiscard]] const AnyColumn* findColumn(std::string_view name) const;
     [[nodiscard]] std::span<const std::unique_ptr<AnyColumn>> columns() const { return columns_; }
 
+    /// A run records its mean and deviation, and lineages and exports show it by name. Throws std::invalid_argument if
+    /// a column or another value has the name.
+    void nameValue(NamedValue value);
+    [[nodiscard]] std::span<const NamedValue> namedValues() const { return namedValues_; }
+
+    /// A run records the deaths of each cause, as TABLE.deaths.CAUSE. Throws std::invalid_argument if it is there
+    /// already, and past 255 causes.
+    Cause addCause(std::string cause);
+    /// In the order of addCause(), whose first result is Cause{1}.
+    [[nodiscard]] std::span<const Toll> tolls() const { return tolls_; }
+
+    /// One at a time; null for none.
+    void setObserver(TableObserver* observer) { observer_ = observer; }
+    [[nodiscard]] bool isObserved() const { return observer_ != nullptr; }
+
     /// Rows in use, gaps included.
     [[nodiscard]] Row rows() const { return rows_; }
     /// The living.
@@ -59,21 +113,26 @@ public:
     [[nodiscard]] std::uint64_t removed() const { return added_ - count(); }
 
     /// Appends a row of zeros for an id fresh from the simulation. Throws std::length_error past kMaxRows.
-    Row add(Id id) {
+    /// The parents are for the lineage; they may be of any table, and must have been alive in this tick.
+    Row add(Id id, Parents parents = {}) {
         const Row row = append(id);
+        if (observer_ != nullptr) [[unlikely]]
+            tellAdded(id, parents);
         if (row >= everUsed_) return row;
         for (const auto& column : columns().subspan(1)) column->zeroRow(row);
         return row;
     }
 
     /// Appends a row for each id and returns the first. Only the ids are set: the caller, or its workers, must write
-    /// every other column.
-    Row addUnset(std::span<const Id> ids);
+    /// every other column. `parents` has an entry for each id, or none; it is read only if isObserved().
+    Row addUnset(std::span<const Id> ids, std::span<const Parents> parents = {});
 
-    /// Appends a copy of `row`, accounts included, for an id fresh from the simulation.
+    /// Appends a copy of `row`, accounts included, for an id fresh from the simulation. It is that row's child.
     Row addCopy(Id id, Row row) {
         const Row copy = append(id);
         for (const auto& column : columns().subspan(1)) column->copyRow(row, copy);
+        if (observer_ != nullptr) [[unlikely]]
+            tellCopied(id, row);
         return copy;
     }
 
@@ -93,8 +152,11 @@ public:
     }
 
     /// Takes effect at once; a row already removed is left alone. Empty its accounts first.
-    void remove(Row row) {
+    void remove(Row row, Cause cause = Cause::Unstated) {
         if (!alive(row)) return;
+        if (cause != Cause::Unstated) ++tolls_.at(static_cast<std::size_t>(cause) - 1).count;
+        if (observer_ != nullptr) [[unlikely]]
+            tellRemoving(row, cause);
         if (index_) index_->erase(ids_[row]);
         gaps_[gapCount_++] = row;
         ids_[row] = kNoId;
@@ -106,6 +168,8 @@ public:
             buildIndex();
         const Row row = index_->erase(id);
         if (row == kNoRow) return false;
+        if (observer_ != nullptr) [[unlikely]]
+            tellRemoving(row, Cause::Unstated);
         gaps_[gapCount_++] = row;
         ids_[row] = kNoId;
         return true;
@@ -113,7 +177,7 @@ public:
 
     /// Like `if (condition) remove(row)` for a living row, with no branch to mispredict unless ids are looked up.
     void removeIf(bool condition, Row row) {
-        if (index_) {
+        if (index_ || observer_ != nullptr) {
             if (condition) remove(row);
             return;
         }
@@ -145,10 +209,17 @@ public:
     /// Of a column's first value over the living, the same in any row order; 0 for an empty table.
     [[nodiscard]] double mean(const AnyColumn& column) const;
 
+    struct Moments {
+        double mean = 0;
+        double deviation = 0;  ///< Of the living themselves, not of a sample.
+    };
+    /// Likewise, in one pass.
+    [[nodiscard]] Moments moments(const NamedValue& value) const;
+
     [[nodiscard]] std::uint64_t digest() const override;
     [[nodiscard]] Energy energyHeld() const override;
     void save(Archive& archive) const override;
-    /// The columns must be the ones that were saved, in any order.
+    /// The columns must be the ones that were saved, in any order. Named values are brought within their bounds.
     void load(const Archive& archive) override;
 
 private:
@@ -168,6 +239,9 @@ private:
     }
 
     [[nodiscard]] std::span<Row> gaps() const { return {gaps_.data(), gapCount_}; }
+    [[gnu::cold]] void tellAdded(Id id, Parents parents);
+    [[gnu::cold]] void tellCopied(Id id, Row original);
+    void tellRemoving(Row row, Cause cause);
     void grow(std::size_t needed);
     Row enrol(std::size_t count);
     [[gnu::cold]] void buildIndex() const;
@@ -188,6 +262,10 @@ private:
     Buffer<std::uint8_t> livingBits_;
     std::function<void()> onGrowth_;
     mutable std::optional<RowIndex> index_;
+    TableObserver* observer_ = nullptr;
+    Buffer<Id> departed_;  ///< While observed: the id that each gap had, since a gap can still be copied.
+    std::vector<NamedValue> namedValues_;
+    std::vector<Toll> tolls_;
 };
 
 }  // namespace orrery

@@ -28,20 +28,44 @@ const orrery::AnyColumn& Declaration::column(std::string name, orrery::ValueType
 
 const orrery::Table& Declaration::table() const { return *builder_->table_; }
 
+Locus Declaration::distance(const Trait& cells, const std::string& name) {
+    for (const double bound : {cells.min(), cells.max()}) static_cast<void>(distance(bound));
+    return trait(cells, name);
+}
+
 Genes Declaration::genes(std::uint64_t count, float low, float high) {
-    Kind& kind = *builder_->kind_;
     Stage& stage = *builder_->stage_;
-    require(std::ranges::find(kind.withGenes, stage.id, &Stage::id) == kind.withGenes.end(),
+    require(stage.genes.count == std::ranges::count(builder_->kind_->traits, stage.id, &TraitGene::component),
             "an ID has one set of genes in a kind");
-    require(count <= kMaxGenes - builder_->geneCount_, fmt::format("a kind has at most {} genes", kMaxGenes));
     require(low <= high && std::isfinite(high - low), "its genes need a finite range, from low to high");
-    if (count == 0) return {};
-    stage.genes = {.first = builder_->geneCount_, .count = static_cast<std::uint32_t>(count)};
     stage.lowestGene = low;
     stage.highestGene = high;
-    builder_->geneCount_ += stage.genes.count;
-    kind.withGenes.push_back(&stage);
-    return stage.genes;
+    return builder_->addGenes(count);
+}
+
+Locus Declaration::trait(const Trait& trait, const std::string& name) {
+    if (!trait.gene()) return {.fixed = static_cast<float>(trait.min())};
+    constexpr double kLargest = 1e18;
+    const Gene& gene = *trait.gene();
+    const std::string& called = gene.name.empty() ? name : gene.name;
+    const auto demand = [&](bool holds, std::string_view problem) {
+        require(holds, fmt::format("the gene '{}' {}", called, problem));
+    };
+    demand(gene.min <= gene.max && trait.isWithin(-kLargest, kLargest), "needs min <= max, both within ±1e18");
+    demand(!gene.start || Trait(*gene.start).isWithin(gene.min, gene.max), "must start between its min and max");
+    demand(gene.cost >= 0 && gene.cost * std::max(-gene.min, gene.max) <= 1e15, "needs a cost from 0 to 1e15 a tick");
+    std::vector<TraitGene>& traits = builder_->kind_->traits;
+    demand(std::ranges::count(traits, called, &TraitGene::name) == 0 && called != "genes" &&
+               !called.starts_with("genes.") && builder_->table_->findColumn(called) == nullptr,
+           "shares its name with another gene or a column of the kind; give it a `name` of its own");
+    traits.push_back({.name = called,
+                      .component = builder_->stage_->id,
+                      .index = builder_->addGenes(1).first,
+                      .min = static_cast<float>(gene.min),
+                      .max = static_cast<float>(gene.max),
+                      .start = gene.start ? std::optional(static_cast<float>(*gene.start)) : std::nullopt,
+                      .cost = gene.cost});
+    return {.gene = traits.back().index};
 }
 
 Slots Declaration::slots(std::uint64_t count) { return builder_->addSlots(count); }
@@ -93,8 +117,8 @@ Claim<std::uint8_t> Declaration::claimsBirth() {
     return builder_->addClaim<std::uint8_t>({.sort = ClaimColumn::Sort::Birth});
 }
 
-Claim<std::uint8_t> Declaration::claimsMate(double reach) {
-    return builder_->addClaim<std::uint8_t>({.sort = ClaimColumn::Sort::Mate, .reach = distance(reach)});
+Claim<std::uint8_t> Declaration::claimsMate(const Trait& reach) {
+    return builder_->addClaim<std::uint8_t>({.sort = ClaimColumn::Sort::Mate, .reach = distance(reach, "reach")});
 }
 
 }  // namespace april

@@ -41,6 +41,7 @@ KindBuilder::KindBuilder(Life& life, const DNA& dna)
     kind_->dna = dna;
     kind_->table = table_.get();
     kind_->columns = addLifeColumns(*table_);
+    for (const char* cause : kDeathNames) table_->addCause(cause);
     kind_->firstOwnColumn = table_->columns().size();
 }
 
@@ -87,6 +88,9 @@ void KindBuilder::addComponent(ID id) {
 
 void KindBuilder::finish() {
     if (geneCount_ > 0) kind_->columns.genes = table_->addColumn<float>("genes", {.width = geneCount_});
+    for (const TraitGene& trait : kind_->traits) {
+        table_->nameValue({trait.name, kind_->columns.genes, trait.index, trait.min, trait.max});
+    }
     life_->simulation.adopt(std::move(table_));
     life_->whereabouts(kind_->dna.kind()).kind = kind_.get();
     life_->kinds.push_back(std::move(kind_));
@@ -112,6 +116,21 @@ void KindBuilder::require(bool holds, const std::string& problem) const {
     if (holds) return;
     const std::string name = life_->world.nameForId(id_);
     throw std::invalid_argument(fmt::format("{}: {}", name.empty() ? fmt::format("component {}", id_) : name, problem));
+}
+
+Genes KindBuilder::addGenes(std::uint64_t count) {
+    require(count <= Declaration::kMaxGenes - geneCount_,
+            fmt::format("a kind has at most {} genes", Declaration::kMaxGenes));
+    if (count == 0) return {};
+    if (stage_->genes.count == 0) {
+        require(std::ranges::count(kind_->withGenes, id_, &Stage::id) == 0, "an ID has one set of genes in a kind");
+        stage_->genes.first = geneCount_;
+        kind_->withGenes.push_back(stage_);
+    }
+    const Genes added{.first = geneCount_, .count = static_cast<std::uint32_t>(count)};
+    stage_->genes.count += added.count;
+    geneCount_ += added.count;
+    return added;
 }
 
 Slots KindBuilder::addSlots(std::uint64_t count) {

@@ -36,6 +36,7 @@ private:
 
     /// Throws std::invalid_argument, naming the component that is being asked.
     void require(bool holds, const std::string& problem) const;
+    Genes addGenes(std::uint64_t count);
     Slots addSlots(std::uint64_t count);
     Trigger addTrigger(const std::string& actuator);
     [[nodiscard]] orrery::EnergyField& field(std::string_view name) const;

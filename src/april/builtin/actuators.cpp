@@ -1,7 +1,10 @@
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include <april/builtin.h>
+
+#include "april/builtin/whole.h"
 
 namespace april::builtin {
 namespace {
@@ -15,82 +18,113 @@ float heldToOne(float value) {
 
 class Legs final : public BatchComponent {
 public:
-    Legs(double maxTurn, double maxSpeed) : maxTurn_(maxTurn), maxSpeed_(maxSpeed) {}
+    Legs(Trait maxTurn, Trait maxSpeed) : maxTurn_(std::move(maxTurn)), maxSpeed_(std::move(maxSpeed)) {}
 
     void declare(Declaration& declaration) override {
-        declaration.require(maxTurn_ >= 0 && maxTurn_ <= 1e6, "the greatest turn is from 0 to a million degrees");
-        maxSpeed_ = declaration.distance(maxSpeed_);
+        declaration.require(maxTurn_.isWithin(0, 1e6), "the greatest turn is from 0 to a million degrees");
+        turn_ = declaration.trait(maxTurn_, "max_turn");
+        speed_ = declaration.distance(maxSpeed_, "max_speed");
         outputs_ = declaration.slots(2);
     }
 
     void run(Chunk& chunk) const override {
         Chunk::Array<float> turns;
         Chunk::Array<float> steps;
-        orrery::forEachLane(
-            chunk.size(),
-            [maxTurn = static_cast<float>(maxTurn_), halfSpeed = static_cast<float>(maxSpeed_ / 2),
-             active = chunk.active().data(), steer = chunk.slot(outputs_, 0).data(),
-             pace = chunk.slot(outputs_, 1).data(), turns = turns.data(), steps = steps.data()](std::size_t i) {
-                const auto acts = static_cast<float>(active[i]);
-                turns[i] = heldToOne(steer[i]) * maxTurn * acts;
-                steps[i] = (heldToOne(pace[i]) + 1) * halfSpeed * acts;
-            });
+        const auto steerAndPace = [&](auto maxTurn, auto maxSpeed) {
+            orrery::forEachLane(
+                chunk.size(),
+                [maxTurn, maxSpeed, active = chunk.active().data(), steer = chunk.slot(outputs_, 0).data(),
+                 pace = chunk.slot(outputs_, 1).data(), turns = turns.data(), steps = steps.data()](std::size_t i) {
+                    const auto acts = static_cast<float>(active[i]);
+                    turns[i] = heldToOne(steer[i]) * maxTurn(i) * acts;
+                    steps[i] = (heldToOne(pace[i]) + 1) * (maxSpeed(i) / 2) * acts;
+                });
+        };
+        chunk.withValues(turn_, [&](auto maxTurn) {
+            chunk.withValues(speed_, [&](auto maxSpeed) { steerAndPace(maxTurn, maxSpeed); });
+        });
         chunk.turn(turns.data());
         chunk.go(steps.data());
     }
 
 private:
-    double maxTurn_;
-    double maxSpeed_;
+    Trait maxTurn_;
+    Trait maxSpeed_;
+    Locus turn_;
+    Locus speed_;
     Slots outputs_;
 };
 
-/// An actuator that files one fixed wish whenever it acts.
+/// An actuator that files a wish whenever it acts.
 template <class Wish>
 class Claimant final : public BatchComponent {
 public:
-    Claimant(Wish wish, std::function<Claim<Wish>(Declaration&)> declare) : wish_(wish), declare_(std::move(declare)) {}
+    using Declare = std::function<Claim<Wish>(Declaration&)>;
 
-    void declare(Declaration& declaration) override { claim_ = declare_(declaration); }
+    /// `parameter` names the wish, should it be a gene.
+    Claimant(Trait wish, std::string parameter, Declare declare)
+        : wish_(std::move(wish)), parameter_(std::move(parameter)), declare_(std::move(declare)) {}
+
+    void declare(Declaration& declaration) override {
+        claim_ = declare_(declaration);
+        locus_ = declaration.trait(wish_, parameter_);
+    }
 
     void run(Chunk& chunk) const override {
-        orrery::forEachLane(chunk.size(),
-                            [wish = wish_, active = chunk.active().data(), wishes = chunk.claim(claim_).data()](
-                                std::size_t i) { wishes[i] = active[i] != 0 ? wish : Wish{}; });
+        const std::uint8_t* active = chunk.active().data();
+        Wish* wishes = chunk.claim(claim_).data();
+        if (locus_.gene) {
+            for (std::size_t i = 0; i < chunk.size(); ++i) {
+                const float value = active[i] != 0 ? chunk.value(locus_, i) : 0;
+                wishes[i] = std::integral<Wish> ? static_cast<Wish>(wholeOf(value)) : static_cast<Wish>(value);
+            }
+        } else {
+            orrery::forEachLane(chunk.size(), [wish = static_cast<Wish>(wish_.min()), active, wishes](std::size_t i) {
+                wishes[i] = active[i] != 0 ? wish : Wish{};
+            });
+        }
     }
 
 private:
-    Wish wish_;
-    std::function<Claim<Wish>(Declaration&)> declare_;
+    Trait wish_;
+    std::string parameter_;
+    Declare declare_;
     Claim<Wish> claim_;
+    Locus locus_;
 };
 
 template <class Wish>
-ComponentSpec claimant(const std::string& name, Wish wish, const std::function<Claim<Wish>(Declaration&)>& declare) {
-    return batchComponent<Claimant<Wish>>(name, wish, declare);
+ComponentSpec claimant(const std::string& name, const Trait& wish, const std::string& parameter,
+                       const typename Claimant<Wish>::Declare& declare) {
+    return batchComponent<Claimant<Wish>>(name, wish, parameter, declare);
 }
 
 }  // namespace
 
-ComponentSpec move(double maxTurn, double maxSpeed) { return batchComponent<Legs>("move", maxTurn, maxSpeed); }
-
-ComponentSpec graze(std::string on, Energy bite) {
-    return claimant<std::uint32_t>(
-        "graze", std::min(bite, orrery::EnergyField::kMaxCap),
-        [on = std::move(on)](Declaration& declaration) { return declaration.claimsField(on); });
+ComponentSpec move(const Trait& maxTurn, const Trait& maxSpeed) {
+    return batchComponent<Legs>("move", maxTurn, maxSpeed);
 }
 
-ComponentSpec hunt(std::string on, double chance) {
-    return claimant<float>("hunt", static_cast<float>(chance), [on = std::move(on), chance](Declaration& declaration) {
-        declaration.require(chance >= 0 && chance <= 1, "the chance is from 0 to 1");
+ComponentSpec graze(std::string on, const Trait& bite) {
+    constexpr double kMost = orrery::EnergyField::kMaxCap;
+    const Trait wish = bite.gene() ? bite : std::round(std::min(bite.min(), kMost));
+    return claimant<std::uint32_t>("graze", wish, "bite", [on = std::move(on), wish](Declaration& declaration) {
+        declaration.require(wish.isWithin(0, kMost), "a bite is from 0 to the most that a cell can hold");
+        return declaration.claimsField(on);
+    });
+}
+
+ComponentSpec hunt(std::string on, const Trait& chance) {
+    return claimant<float>("hunt", chance, "chance", [on = std::move(on), chance](Declaration& declaration) {
+        declaration.require(chance.isWithin(0, 1), "the chance is from 0 to 1");
         return declaration.claimsPrey(on);
     });
 }
 
-ComponentSpec divide() { return claimant<std::uint8_t>("divide", 1, &Declaration::claimsBirth); }
+ComponentSpec divide() { return claimant<std::uint8_t>("divide", 1, "", &Declaration::claimsBirth); }
 
-ComponentSpec mate(double reach) {
-    return claimant<std::uint8_t>("mate", 1,
+ComponentSpec mate(const Trait& reach) {
+    return claimant<std::uint8_t>("mate", 1, "",
                                   [reach](Declaration& declaration) { return declaration.claimsMate(reach); });
 }
 

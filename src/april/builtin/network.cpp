@@ -4,18 +4,25 @@
 
 #include <april/builtin.h>
 
+#include "april/builtin/whole.h"
+
 namespace april::builtin {
 namespace {
 
 class Network final : public BatchComponent {
 public:
-    explicit Network(std::vector<std::uint32_t> hidden) : layers_(std::move(hidden)) {}
+    explicit Network(Traits hidden) : hidden_(std::move(hidden)) {}
 
     void declare(Declaration& declaration) override {
-        declaration.require(std::ranges::count(layers_, 0U) == 0, "a hidden layer needs at least one neuron");
         inputs_ = declaration.inputs();
         outputs_ = declaration.outputs();
-        layers_.insert(layers_.begin(), inputs_.count);
+        layers_ = {inputs_.count};
+        for (const Trait& size : hidden_) {
+            declaration.require(size.min() >= 0 && size.max() >= 1, "a hidden layer needs at least one neuron");
+            layers_.push_back(wholeOf(static_cast<float>(std::min<double>(size.max(), Declaration::kMaxGenes))));
+            sizes_.push_back(declaration.trait(size, "hidden." + std::to_string(sizes_.size())));
+            sizesEvolve_ = sizesEvolve_ || size.gene();
+        }
         layers_.push_back(outputs_.count);
         std::uint64_t count = 0;
         for (std::size_t layer = 1; layer < layers_.size() && count <= Declaration::kMaxGenes; ++layer) {
@@ -28,16 +35,36 @@ public:
         if (outputs_.count == 0) return;
         evaluate({.layers = layers_,
                   .actors = chunk.size(),
-                  .genes = chunk.genes(genes_, 0).data(),
+                  .genes = sizesEvolve_ ? expressedGenes(chunk) : chunk.genes(genes_, 0).data(),
                   .geneCount = genes_.count,
-                  .geneStride = chunk.geneStride(),
+                  .geneStride = sizesEvolve_ ? genes_.count : chunk.geneStride(),
                   .inputs = chunk.slot(inputs_, 0).data(),
                   .outputs = chunk.slot(outputs_, 0).data(),
                   .slotStride = chunk.slotStride()});
     }
 
 private:
-    std::vector<std::uint32_t> layers_;
+    /// A copy of each actor's weights, with zeros for the neurons past its own sizes. Valid until this thread's next.
+    [[nodiscard]] const float* expressedGenes(const Chunk& chunk) const {
+        thread_local orrery::Buffer<float> copies;
+        copies.reserve(chunk.size() * genes_.count);
+        for (std::size_t i = 0; i < chunk.size(); ++i) {
+            float* layer = &copies[i * genes_.count];
+            std::ranges::copy(chunk.genes(genes_, i), layer);
+            for (std::size_t n = 0; n < sizes_.size(); ++n) {
+                const std::size_t genesANeuron = layers_[n] + 1;
+                float* silent = layer + (genesANeuron * wholeOf(chunk.value(sizes_[n], i)));
+                layer += genesANeuron * layers_[n + 1];
+                std::fill(std::min(silent, layer), layer, 0.0F);
+            }
+        }
+        return copies.data();
+    }
+
+    Traits hidden_;
+    std::vector<Locus> sizes_;
+    bool sizesEvolve_ = false;
+    std::vector<std::uint32_t> layers_;  ///< From the inputs to the outputs, at their largest.
     Slots inputs_;
     Slots outputs_;
     Genes genes_;
@@ -45,6 +72,6 @@ private:
 
 }  // namespace
 
-ComponentSpec network(const std::vector<std::uint32_t>& hidden) { return batchComponent<Network>("network", hidden); }
+ComponentSpec network(const Traits& hidden) { return batchComponent<Network>("network", hidden); }
 
 }  // namespace april::builtin

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 #include <april/builtin.h>
 #include <orrery/engine/math.h>
@@ -16,21 +18,70 @@ public:
     void declare(Declaration& declaration) override {
         if (sight_.angles.empty()) sight_.angles = {0};
         inputs_ = declaration.slots(sight_.angles.size());
-        for (const double angle : sight_.angles) probes_.push_back(declaration.probe(angle, sight_.distance));
+        distance_ = declaration.distance(sight_.distance, "distance");
+        for (const Trait& angle : sight_.angles) {
+            if (!angle.gene() && !distance_.gene) {
+                rays_.push_back({.probe = declaration.probe(angle.min(), sight_.distance.min())});
+                continue;
+            }
+            declaration.require(angle.isWithin(-360, 360), "beside a gene, an angle is from -360 to 360");
+            rays_.push_back({.angle = declaration.trait(angle, "angles." + std::to_string(rays_.size()))});
+        }
         declareSubject(declaration, sight_.of);
     }
 
     void run(Chunk& chunk) const override {
-        for (std::size_t n = 0; n < probes_.size(); ++n) look(chunk, chunk.cells(probes_[n]), chunk.slot(inputs_, n));
+        for (std::size_t n = 0; n < rays_.size(); ++n) {
+            const Ray& ray = rays_[n];
+            if (ray.probe) {
+                look(chunk, chunk.cells(*ray.probe), chunk.slot(inputs_, n));
+            } else {
+                look(chunk, ownCells(chunk, ray.angle), chunk.slot(inputs_, n));
+            }
+        }
     }
 
 private:
+    /// It has a probe unless its angle or length differs from actor to actor.
+    struct Ray {
+        std::optional<Probe> probe = std::nullopt;
+        Locus angle = {};
+    };
+
     virtual void declareSubject(Declaration& declaration, const std::string& name) = 0;
     virtual void look(const Chunk& chunk, const Chunk::Array<orrery::Cell>& cells, std::span<float> seen) const = 0;
 
+    [[nodiscard]] Chunk::Array<orrery::Cell> ownCells(const Chunk& chunk, const Locus& angle) const {
+        const std::size_t size = chunk.size();
+        Chunk::Array<float> bearings;
+        chunk.withValues(angle, [&](auto angleOf) {
+            forEachLane(size, [angleOf, bearings = bearings.data()](std::size_t i) { bearings[i] = angleOf(i); });
+        });
+        orrery::motion::turn(size, bearings.data(), chunk.heading().data());
+        Chunk::Array<float> east;
+        Chunk::Array<float> north;
+        orrery::motion::directions(size, bearings.data(), east.data(), north.data());
+        // cellsAt() takes one length for all, so each direction is shortened instead. A power of two divides exactly.
+        const auto farthest =
+            static_cast<float>(std::bit_ceil(static_cast<unsigned>(std::ceil(sight_.distance.max()))));
+        chunk.withValues(distance_, [&](auto distanceOf) {
+            forEachLane(size,
+                        [distanceOf, unit = 1 / farthest, east = east.data(), north = north.data()](std::size_t i) {
+                            const float share = distanceOf(i) * unit;
+                            east[i] *= share;
+                            north[i] *= share;
+                        });
+        });
+        Chunk::Array<orrery::Cell> cells;
+        orrery::motion::cellsAt(size, chunk.bounds(), chunk.x().data(), chunk.y().data(), east.data(), north.data(),
+                                {.ahead = farthest}, cells.data());
+        return cells;
+    }
+
     Sight sight_;
     Slots inputs_;
-    std::vector<Probe> probes_;
+    Locus distance_;
+    std::vector<Ray> rays_;
 };
 
 class FieldSensor final : public Eyes {
@@ -67,41 +118,45 @@ private:
 
 class EnergySensor final : public BatchComponent {
 public:
-    explicit EnergySensor(Energy full) : full_(full) {}
+    explicit EnergySensor(Trait full) : full_(std::move(full)) {}
 
     void declare(Declaration& declaration) override {
-        declaration.require(full_ > 0, "`full` must be at least 1");
+        declaration.require(full_.min() >= 1, "`full` must be at least 1");
+        locus_ = declaration.trait(full_, "full");
         input_ = declaration.slots(1);
     }
 
     void run(Chunk& chunk) const override {
-        const auto share = [&]<class Whole>(Whole) {
-            forEachLane(chunk.size(), [full = full_, energy = chunk.energy().data(),
-                                       input = chunk.slot(input_, 0).data()](std::size_t i) {
-                const auto held = static_cast<Whole>(energy[i] < full ? energy[i] : full);
-                input[i] = static_cast<float>(held) / static_cast<float>(full);
-            });
-        };
-        // Only AVX-512 turns 64-bit integers into floats.
-        if (std::in_range<std::int32_t>(full_)) {
-            share(std::int32_t{});
-        } else {
-            share(Energy{});
+        // Only AVX-512 turns 64-bit integers into floats, so one small number for all has a loop of its own.
+        if (!locus_.gene && full_.max() <= std::numeric_limits<std::int32_t>::max()) {
+            forEachLane(chunk.size(),
+                        [full = static_cast<Energy>(std::round(full_.max())), energy = chunk.energy().data(),
+                         input = chunk.slot(input_, 0).data()](std::size_t i) {
+                            const auto held = static_cast<std::int32_t>(energy[i] < full ? energy[i] : full);
+                            input[i] = static_cast<float>(held) / static_cast<float>(full);
+                        });
+            return;
+        }
+        const std::span<float> input = chunk.slot(input_, 0);
+        for (std::size_t i = 0; i < chunk.size(); ++i) {
+            input[i] = std::min(static_cast<float>(chunk.energy()[i]) / std::round(chunk.value(locus_, i)), 1.0F);
         }
     }
 
 private:
-    Energy full_;
+    Trait full_;
+    Locus locus_;
     Slots input_;
 };
 
 class NearestSensor final : public BatchComponent {
 public:
-    NearestSensor(std::string of, double radius) : of_(std::move(of)), radius_(radius) {}
+    NearestSensor(std::string of, Trait radius) : of_(std::move(of)), radius_(std::move(radius)) {}
 
     void declare(Declaration& declaration) override {
-        neighbours_ = declaration.readsNeighbours(of_, radius_);
-        declaration.require(neighbours_.radius > 0, "the radius must be above 0");
+        neighbours_ = declaration.readsNeighbours(of_, radius_.max());
+        locus_ = declaration.distance(radius_, "radius");
+        declaration.require(static_cast<float>(radius_.min()) > 0, "the radius must be above 0");
         inputs_ = declaration.slots(2);
     }
 
@@ -109,8 +164,9 @@ public:
         const std::span<float> bearings = chunk.slot(inputs_, 0);
         const std::span<float> distances = chunk.slot(inputs_, 1);
         for (std::size_t i = 0; i < chunk.size(); ++i) {
-            const auto found = chunk.nearest(neighbours_, i);
-            distances[i] = found ? std::min(found->distance() / neighbours_.radius, 1.0F) : 1;
+            const float radius = chunk.value(locus_, i);
+            const auto found = chunk.nearest({neighbours_.index, radius}, i);
+            distances[i] = found ? std::min(found->distance() / radius, 1.0F) : 1;
             if (!found || distances[i] == 0) continue;
             const double turn = orrery::math::bearing(found->dx, found->dy) - chunk.heading()[i];
             bearings[i] = static_cast<float>((turn - (turn > 180 ? 360 : 0) + (turn < -180 ? 360 : 0)) / 180);
@@ -119,7 +175,8 @@ public:
 
 private:
     std::string of_;
-    double radius_;
+    Trait radius_;
+    Locus locus_;
     Neighbours neighbours_;
     Slots inputs_;
 };
@@ -128,8 +185,8 @@ private:
 
 ComponentSpec field(const Sight& sight) { return batchComponent<FieldSensor>("field", sight); }
 ComponentSpec presence(const Sight& sight) { return batchComponent<PresenceSensor>("presence", sight); }
-ComponentSpec energy(Energy full) { return batchComponent<EnergySensor>("energy", full); }
-ComponentSpec nearest(const std::string& of, double radius) {
+ComponentSpec energy(const Trait& full) { return batchComponent<EnergySensor>("energy", full); }
+ComponentSpec nearest(const std::string& of, const Trait& radius) {
     return batchComponent<NearestSensor>("nearest", of, radius);
 }
 

@@ -18,7 +18,7 @@ constexpr std::size_t kBirthsGrain = 256;
 
 void drawFounderGenes(const Kind& kind, Row row, orrery::Random& random) {
     for (const Stage* stage : kind.withGenes) {
-        drawFounderGenes(*stage, kind.genesOf(row).subspan(stage->genes.first, stage->genes.count), random);
+        drawFounderGenes(kind, *stage, kind.genesOf(row).subspan(stage->genes.first, stage->genes.count), random);
     }
 }
 
@@ -104,7 +104,8 @@ void Births::collectMatings(Kind& kind, const ClaimColumn& claim, std::uint32_t 
     workers.parallelFor(willing_.size(), 1024, [&](std::size_t first, std::size_t last, int) {
         for (std::size_t i = first; i < last; ++i) {
             std::uint64_t best = std::numeric_limits<std::uint64_t>::max();
-            mates_->forEachWithin(willingX_[i], willingY_[i], claim.reach, [&](const orrery::Neighbour<float>& other) {
+            const float reach = claim.reach.gene ? kind.genesOf(willing_[i])[*claim.reach.gene] : claim.reach.fixed;
+            mates_->forEachWithin(willingX_[i], willingY_[i], reach, [&](const orrery::Neighbour<float>& other) {
                 const std::uint64_t rank = draws.rank(ids_[i], other.id);
                 if (other.row == i || rank > best) return;
                 best = rank;
@@ -121,6 +122,16 @@ void Births::collectMatings(Kind& kind, const ClaimColumn& claim, std::uint32_t 
     }
 }
 
+std::span<const orrery::Parents> Births::parentsOf(const Kind& kind, std::span<const Birth* const> births) {
+    if (!kind.table->isObserved()) return {};
+    parents_.clear();
+    for (const Birth* birth : births) {
+        parents_.push_back({kind.columns.id[birth->parent],
+                            birth->partner == birth->parent ? orrery::kNoId : kind.columns.id[birth->partner]});
+    }
+    return parents_;
+}
+
 void Births::deliverToColumns(std::span<const Birth> births) {
     orrery::Simulation& simulation = life_->simulation;
     const Id firstId = simulation.takeIds(births.size());
@@ -134,9 +145,9 @@ void Births::deliverToColumns(std::span<const Birth> births) {
             ofKind_.push_back(&birth);
         }
         if (ids_.empty()) continue;
-        const Row firstRow = kind->table->addUnset(ids_);
+        const Row firstRow = kind->table->addUnset(ids_, parentsOf(*kind, ofKind_));
         const Cradle cradle(simulation, life_->bounds, *kind, kind->dna);
-        const Mutation mutation(kind->dna.heredity());
+        const Mutation mutation(kind->dna.heredity(), kind->traits);
         const bool inherit = kind->dna.heredity().inherit;
         simulation.workers().parallelFor(ids_.size(), kBirthsGrain, [&](std::size_t first, std::size_t last, int) {
             for (std::size_t i = first; i < last; ++i) {

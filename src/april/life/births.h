@@ -33,6 +33,8 @@ private:
     void collectDivisions(Kind& kind, const ClaimColumn& claim, std::uint32_t number);
     void collectMatings(Kind& kind, const ClaimColumn& claim, std::uint32_t number);
     void file(Kind& kind, std::uint32_t claim, Row parent, Row partner);
+    /// Empty unless someone observes the kind.
+    std::span<const orrery::Parents> parentsOf(const Kind& kind, std::span<const Birth* const> births);
     void deliverToColumns(std::span<const Birth> births);
     void deliverToFactories(std::span<const Birth> births);
 
@@ -42,6 +44,7 @@ private:
     std::vector<Birth> withObjects_;
     std::vector<Id> ids_;
     std::vector<const Birth*> ofKind_;
+    std::vector<orrery::Parents> parents_;
     std::vector<Row> willing_;
     std::vector<float> willingX_;
     std::vector<float> willingY_;

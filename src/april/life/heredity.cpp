@@ -1,6 +1,7 @@
 #include "april/life/heredity.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "april/logic/dna_data.h"
@@ -15,6 +16,14 @@ std::uint64_t fairMean(std::uint64_t a, std::uint64_t b, orrery::Random& random)
 }
 
 }  // namespace
+
+double Mutation::bounce(const TraitGene& trait, double value, double ranges) {
+    const double range = double{trait.max} - trait.min;
+    const double lap =
+        std::fmod(std::abs(value - trait.min + (ranges * range)), 2 * range);  // NaN if there is no room.
+    return std::max<double>(trait.min,
+                            std::min<double>(trait.min + (lap > range ? (2 * range) - lap : lap), trait.max));
+}
 
 DNA Breeding::merge(const DNA& first, const DNA& second, orrery::Random& random) {
     DNA child = first;
@@ -44,9 +53,22 @@ DNA Breeding::merge(const DNA& first, const DNA& second, orrery::Random& random)
     return child;
 }
 
-void Breeding::mutate(DNA& dna, orrery::Random& random) {
+void Breeding::mutate(DNA& dna, orrery::Random& random, std::span<const TraitGene> traits) {
     if (dna.heredity().rate > 0 && !dna.genes().empty())
-        Mutation(dna.heredity()).apply<double>(dna.edit().genes, random);
+        Mutation(dna.heredity(), traits).apply<double>(dna.edit().genes, random);
+}
+
+void Breeding::fitToColumns(DNA& dna, const Kind& kind) {
+    for (const Stage* stage : kind.withGenes) {
+        const DNA::Partition partition = dna.partitions()[dna.findID(stage->id)];
+        const std::span<double> genes = std::span(dna.edit().genes).subspan(partition.start, partition.count);
+        for (const TraitGene& trait : kind.traits) {
+            if (trait.component != stage->id) continue;
+            double& gene = genes[trait.index - stage->genes.first];
+            gene = std::max<double>(trait.min, std::min<double>(gene, trait.max));
+        }
+        for (double& gene : genes) gene = static_cast<float>(gene);
+    }
 }
 
 void Breeding::dropGenes(DNA& dna) {

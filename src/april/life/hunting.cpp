@@ -67,7 +67,7 @@ void Hunting::strike(Striker& striker, std::span<Prey>& herd, int worker) const 
 
     Energy& meal = preyKind->columns.energy[caught];
     orrery::Ledger::transfer(meal, source.kind->columns.energy[striker.row], meal);
-    life_->victims[worker].push_back({preyKind, caught});
+    life_->victims[worker].push_back({preyKind, caught, Death::Hunted});
     for (const Source& own : sources_) {
         if (own.kind == preyKind) own.chances[caught] = 0;  // The dead do not hunt.
     }

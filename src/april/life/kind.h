@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,10 @@ using orrery::Id;
 using orrery::Row;
 
 inline constexpr std::array kRoles{Role::Sensor, Role::Reflex, Role::Brain, Role::Actuator};
+
+/// The causes that every kind's table has, in the order in which it gets them.
+enum class Death : std::uint8_t { Age = 1, Hunger, Hunted, Killed };
+inline constexpr std::array kDeathNames{"age", "hunger", "hunted", "killed"};
 
 template <class T>
 class ByRole {
@@ -58,6 +63,17 @@ struct Stage {
     std::optional<std::uint32_t> gate;
 };
 
+/// A parameter of a batch component that is a gene.
+struct TraitGene {
+    std::string name;
+    ID component = InvalidId;
+    std::uint32_t index = 0;  ///< Among the kind's genes.
+    float min = 0;
+    float max = 0;
+    std::optional<float> start;
+    double cost = 0;
+};
+
 /// Where one object component is wired in.
 struct Port {
     Slots slots;
@@ -79,7 +95,7 @@ struct ClaimColumn {
     orrery::Bytes wishes = {};
     orrery::EnergyField* field = nullptr;
     Whereabouts* prey = nullptr;
-    float reach = 0;
+    Locus reach = {};
 };
 
 /// The roles from `first` up to `last`, as places in kRoles.
@@ -164,6 +180,7 @@ public:
     std::set<const orrery::EnergyField*> fieldsRead;
     std::set<const orrery::Occupancy*> occupanciesRead;
     std::vector<const Stage*> withGenes;  ///< In the order of the gene column.
+    std::vector<TraitGene> traits;        ///< Likewise.
     ByRole<std::map<ID, Port>> ports;
     std::optional<RoleRange> objectRoles;  ///< Covers every object component that has run in this kind.
     Slots inputs;

@@ -2,11 +2,29 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <stdexcept>
 
 #include "engine/prefetch.h"
 
 namespace april {
+namespace {
+
+/// What some rows owe in this tick. It lies in `room` if their genes have a cost, whose fraction is settled by lot.
+const Energy* upkeepOf(const Kind& kind, Row first, Row size, const orrery::Draws& lots, Chunk::Array<Energy>& room) {
+    if (std::ranges::count(kind.traits, 0.0, &TraitGene::cost) == std::ssize(kind.traits)) {
+        return &kind.columns.cost[first];
+    }
+    for (Row i = 0; i < size; ++i) {
+        const std::span<const float> genes = kind.genesOf(first + i);
+        double extra = static_cast<double>(lots.rank(kind.columns.id[first + i]) >> 32) * 0x1p-32;
+        for (const TraitGene& trait : kind.traits) extra += trait.cost * std::abs(genes[trait.index]);
+        room[i] = saturatingSum(kind.columns.cost[first + i], static_cast<std::int64_t>(extra));
+    }
+    return room.data();
+}
+
+}  // namespace
 
 Life::Life(World& owner, const WorldSpec& spec) : world(owner), bounds(spec.bounds), simulation(spec.seed) {
     if (!bounds.valid()) {
@@ -32,6 +50,7 @@ void Life::beginTick() {
 void Life::payUpkeep() {
     parts.settleWaiting();
     victims.fit(simulation.workers());
+    const orrery::Draws lots = simulation.draws(orrery::Purpose("upkeep"));
     std::atomic<Energy> paid = 0;
     for (const auto& kind : kinds) {
         const auto payRun = [&](Row first, Row size, int worker) {
@@ -40,9 +59,10 @@ void Life::payUpkeep() {
             for (const auto& column : {columns.age, columns.span, columns.energy, columns.cost}) {
                 if (outgrowsCache()) orrery::prefetch(&column[first + size], size);
             }
+            Chunk::Array<Energy> room;
             const Energy sum = orrery::forEachLane(
                 size, [ages = &columns.age[first], spans = &columns.span[first], energies = &columns.energy[first],
-                       costs = &columns.cost[first], dying = dying.data()](std::size_t i) {
+                       costs = upkeepOf(*kind, first, size, lots, room), dying = dying.data()](std::size_t i) {
                     const bool old = ++ages[i] > spans[i];
                     const bool poor = energies[i] < costs[i];
                     const Energy payment = old || poor ? 0 : costs[i];
@@ -50,8 +70,11 @@ void Life::payUpkeep() {
                     dying[i] = old || poor ? 1 : 0;
                     return payment;
                 });
-            forEachSet(dying.data(), size,
-                       [&](std::size_t i) { victims[worker].push_back({kind.get(), Row(first + i)}); });
+            forEachSet(dying.data(), size, [&](std::size_t i) {
+                const Row row = first + i;
+                victims[worker].push_back(
+                    {kind.get(), row, columns.age[row] > columns.span[row] ? Death::Age : Death::Hunger});
+            });
             return sum;
         };
         simulation.workers().parallelFor(
@@ -69,12 +92,12 @@ void Life::payUpkeep() {
     closeGaps();
 }
 
-void Life::bury(Kind& kind, Row row) {
+void Life::bury(Kind& kind, Row row, Death death) {
     for (Energy* account : {&kind.columns.energy[row], &kind.columns.partsEnergy[row]}) {
         simulation.ledger().release(*account, *account);
     }
     roster.noteDeath(kind, row);
-    kind.table->remove(row);
+    kind.table->remove(row, static_cast<orrery::Cause>(death));
 }
 
 void Life::buryVictims() {
@@ -89,7 +112,7 @@ void Life::buryVictims() {
         std::ranges::sort(all, {}, [](const Victim& victim) { return victim.kind->columns.id[victim.row]; });
     }
     victims.forEach([&](std::vector<Victim>& some) {
-        for (const Victim& victim : some) bury(*victim.kind, victim.row);
+        for (const Victim& victim : some) bury(*victim.kind, victim.row, victim.death);
         some.clear();
     });
 }

@@ -24,6 +24,7 @@ namespace april {
 struct Victim {
     Kind* kind;
     Row row;
+    Death death;
 };
 
 /// The inside of a World: its state, and the pieces that work on it.
@@ -77,7 +78,7 @@ public:
     void commit();
 
     /// The one way to die: all that the actor holds returns to the free pool. Its row stays as a gap.
-    void bury(Kind& kind, Row row);
+    void bury(Kind& kind, Row row, Death death);
     /// Buries those whom workers have put in `victims`.
     void buryVictims();
 

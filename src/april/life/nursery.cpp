@@ -10,6 +10,19 @@
 #include "april/life/life.h"
 
 namespace april {
+namespace {
+
+/// The kind's traits, each with its index among the DNA's genes, where objects' genes may lie in between.
+std::vector<TraitGene> traitsWithin(const DNA& dna, const Kind& kind) {
+    std::vector<TraitGene> traits = kind.traits;
+    for (TraitGene& trait : traits) {
+        trait.index -= (*std::ranges::find(kind.withGenes, trait.component, &Stage::id))->genes.first;
+        trait.index += dna.partitions()[dna.findID(trait.component)].start;
+    }
+    return traits;
+}
+
+}  // namespace
 
 Ref<Actor> Nursery::founder(ID kind) {
     Labour labour{.kindId = kind};
@@ -73,14 +86,8 @@ bool Nursery::conceive(Labour& labour, const DNA& fromFactory) {
     labour.kind = life_->findKind(labour.kindId);
     if (labour.kind == nullptr) labour.kind = &KindBuilder::build(*life_, labour.dna);
     if (!KindBuilder::fits(*life_, *labour.kind, labour.dna) || !fillGenes(labour, random)) return false;
-    if (parent != nullptr) Breeding::mutate(labour.dna, random);
-    for (const Stage* stage : labour.kind->withGenes) {
-        std::vector<double> rounded;
-        for (const DNAView view = labour.dna.getView(stage->id); const double gene : view.values()) {
-            rounded.push_back(static_cast<float>(gene));
-        }
-        labour.dna.setGenes(stage->id, rounded);
-    }
+    if (parent != nullptr) Breeding::mutate(labour.dna, random, traitsWithin(labour.dna, *labour.kind));
+    Breeding::fitToColumns(labour.dna, *labour.kind);
     return true;
 }
 
@@ -98,7 +105,7 @@ bool Nursery::fillGenes(Labour& labour, orrery::Random& random) const {
         if (given == stage->genes.count) continue;
         if (given > 0) return false;
         std::vector<double> genes(stage->genes.count);
-        drawFounderGenes<double>(*stage, genes, random);
+        drawFounderGenes<double>(*labour.kind, *stage, genes, random);
         dna.setGenes(stage->id, genes);
     }
     return true;
@@ -163,7 +170,10 @@ void Nursery::makeAlive(Actor& actor) {
     if (labour == nullptr) return;
     Kind& kind = *labour->kind;
     const Id id = life_->simulation.nextId();
-    const Row row = kind.table->addUnset({&id, 1});
+    const auto [parent, partner] = labour->parents;
+    const orrery::Parents parents{parent == nullptr ? orrery::kNoId : parent->id(),
+                                  partner == parent ? orrery::kNoId : partner->id()};
+    const Row row = kind.table->addUnset({&id, 1}, {&parents, 1});
     life_->simulation.takeIds();
     Cradle(life_->simulation, life_->bounds, kind, labour->dna).fill(row, labour->place);
     actor.dna_ = labour->dna;

@@ -52,7 +52,7 @@ Actor* World::createOffspring(Actor* first, Actor* second) {
 bool World::killActor(Actor* actor) {
     const Callbacks::Scope scope(*this);
     if (livesIn(actor, this)) {
-        life_->bury(*actor->kind_, actor->row());
+        life_->bury(*actor->kind_, actor->row(), Death::Killed);
         return true;
     }
     if (actor == nullptr || !life_->roster.isBare(*actor)) return false;

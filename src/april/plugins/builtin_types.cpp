@@ -24,13 +24,27 @@ constexpr orrery::ParameterRange kAnyDistance{0, orrery::motion::kMaxDistance};
 constexpr orrery::ParameterRange kAnyRadius{0.001, orrery::motion::kMaxDistance};
 
 builtin::Sight readSight(Parameters& parameters, std::string of) {
-    auto angles = parameters.declare("angles", std::vector{0.0}, {-360, 360}, "degrees to the left; an input each");
+    auto angles = declareTraits(parameters, "angles", {0}, {-360, 360}, "degrees to the left; an input each");
     if (angles.empty()) throw ParameterError("angles", "must have at least one angle");
-    return {std::move(of), std::move(angles), parameters.declare("distance", 0.0, kAnyDistance, "cells away")};
+    return {std::move(of), std::move(angles), declareTrait(parameters, "distance", 0.0, kAnyDistance, "cells away")};
 }
 
-/// "energy >= 400"
-builtin::Comparison parseComparison(const std::string& text) {
+/// A comparison's limit that is given by another key of the rule.
+void readNamedLimit(Parameters& parameters, const std::string& key, builtin::Comparison& comparison) {
+    constexpr std::array kTakenKeys{"when", "do", "type", "name", "cost"};
+    if (std::ranges::count(kTakenKeys, key) != 0 || std::ranges::any_of(parameters.declared(), [&](const auto& one) {
+            return one.name == key || one.name == key + ".min";
+        })) {
+        throw ParameterError("when", fmt::format("'{}' is taken; give this limit another name", key));
+    }
+    const Trait limit =
+        declareTrait<std::uint64_t>(parameters, key, std::nullopt, {0, 1e18}, "a limit that `when` names");
+    comparison.value = static_cast<std::uint64_t>(limit.min());
+    comparison.gene = limit.gene();
+}
+
+/// "energy >= 400", or "energy >= enough"
+builtin::Comparison parseComparison(Parameters& parameters, const std::string& text) {
     // In the order of their enums.
     const std::vector<std::string> quantities{"energy", "age", "generation"};
     constexpr std::array<std::string_view, 6> kRelations{"<", "<=", "==", "!=", ">=", ">"};
@@ -46,38 +60,41 @@ builtin::Comparison parseComparison(const std::string& text) {
     words >> name >> number >> extra;
     std::uint64_t value = 0;
     const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), value);
-    if (relation == kRelations.end() || error != std::errc{} || *end != '\0' || !extra.empty()) {
+    const bool named = number.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") == std::string::npos &&
+                       number.find_first_not_of("0123456789") == 0;
+    if (relation == kRelations.end() || (!named && (error != std::errc{} || *end != '\0')) || !extra.empty()) {
         throw ParameterError("when",
                              fmt::format(R"('{}' is not like "energy >= 400": a quantity, one of < <= == != >= >, )"
-                                         "and a whole number from 0",
+                                         "and a whole number from 0 or the name of another key",
                                          text));
     }
     const auto quantity = std::ranges::find(quantities, name);
     if (quantity == quantities.end()) {
         throw ParameterError("when", fmt::format("unknown quantity '{}'; {}", name, orrery::suggest(name, quantities)));
     }
-    return {static_cast<builtin::Quantity>(quantity - quantities.begin()),
-            static_cast<builtin::Relation>(relation - kRelations.begin()), value};
+    builtin::Comparison comparison{static_cast<builtin::Quantity>(quantity - quantities.begin()),
+                                   static_cast<builtin::Relation>(relation - kRelations.begin()), value};
+    if (named) readNamedLimit(parameters, number, comparison);
+    return comparison;
 }
 
 ComponentSpec makeRule(Parameters& parameters, const Names& names) {
     std::vector<builtin::Comparison> when;
     for (const std::string& text :
          parameters.require<std::vector<std::string>>("when", "comparisons that must all hold")) {
-        when.push_back(parseComparison(text));
+        when.push_back(parseComparison(parameters, text));
     }
-    return builtin::reflex(std::move(when), names.actuator(parameters, "do", "the actuator that then acts"));
+    return builtin::reflex(when, names.actuator(parameters, "do", "the actuator that then acts"));
 }
 
 ComponentSpec makeNetwork(Parameters& parameters, const Names&) {
-    std::vector<std::uint32_t> hidden;
-    for (const double size : parameters.declare("hidden", std::vector<double>{}, {1, Declaration::kMaxSlots},
-                                                "neurons in each hidden layer")) {
-        if (std::trunc(size) != size)
-            throw ParameterError("hidden", fmt::format("must be whole numbers, not {}", size));
-        hidden.push_back(static_cast<std::uint32_t>(size));
+    const Traits hidden =
+        declareTraits(parameters, "hidden", {}, {1, Declaration::kMaxSlots}, "neurons in each hidden layer");
+    for (const Trait& size : hidden) {
+        if (!size.gene() && std::trunc(size.min()) != size.min())
+            throw ParameterError("hidden", fmt::format("must be whole numbers, not {}", size.min()));
     }
-    return builtin::network(std::move(hidden));
+    return builtin::network(hidden);
 }
 
 void addSensorTypes(Catalogue& catalogue) {
@@ -88,31 +105,33 @@ void addSensorTypes(Catalogue& catalogue) {
         return builtin::presence(readSight(parameters, names.kind(parameters, "of", "the kind that it sees")));
     });
     catalogue.add(Role::Sensor, "nearest", [](Parameters& parameters, const Names& names) {
-        std::string of = names.kind(parameters, "of", "the kind that it looks for");
-        return builtin::nearest(std::move(of), parameters.require<double>("radius", kAnyRadius, "how far it looks"));
+        const std::string of = names.kind(parameters, "of", "the kind that it looks for");
+        return builtin::nearest(of, declareTrait(parameters, "radius", std::nullopt, kAnyRadius, "how far it looks"));
     });
     catalogue.add(Role::Sensor, "energy", [](Parameters& parameters, const Names&) {
-        return builtin::energy(parameters.require<Energy>("full", {.min = 1}, "the energy that reads as 1"));
+        return builtin::energy(
+            declareTrait<Energy>(parameters, "full", std::nullopt, {.min = 1}, "the energy that reads as 1"));
     });
 }
 
 void addActuatorTypes(Catalogue& catalogue) {
     catalogue.add(Role::Actuator, "move", [](Parameters& parameters, const Names&) {
-        const double maxTurn = parameters.declare("max_turn", 90.0, {0, 360}, "degrees a tick");
-        return builtin::move(maxTurn, parameters.declare("max_speed", 1.0, kAnyDistance, "cells a tick"));
+        const Trait maxTurn = declareTrait(parameters, "max_turn", 90.0, {0, 360}, "degrees a tick");
+        return builtin::move(maxTurn, declareTrait(parameters, "max_speed", 1.0, kAnyDistance, "cells a tick"));
     });
     catalogue.add(Role::Actuator, "graze", [](Parameters& parameters, const Names& names) {
         std::string on = names.field(parameters, "on", "the field that it eats");
-        return builtin::graze(std::move(on), parameters.require<Energy>("bite", {0, orrery::EnergyField::kMaxCap},
-                                                                        "the most that it eats in a tick"));
+        return builtin::graze(std::move(on),
+                              declareTrait<Energy>(parameters, "bite", std::nullopt, {0, orrery::EnergyField::kMaxCap},
+                                                   "the most that it eats in a tick"));
     });
     catalogue.add(Role::Actuator, "hunt", [](Parameters& parameters, const Names& names) {
         std::string on = names.kind(parameters, "on", "the kind that it hunts");
-        return builtin::hunt(std::move(on), parameters.declare("chance", 1.0, {0, 1}, "that an attack kills"));
+        return builtin::hunt(std::move(on), declareTrait(parameters, "chance", 1.0, {0, 1}, "that an attack kills"));
     });
     catalogue.add(Role::Actuator, "divide", [](Parameters&, const Names&) { return builtin::divide(); });
     catalogue.add(Role::Actuator, "mate", [](Parameters& parameters, const Names&) {
-        return builtin::mate(parameters.declare("reach", 1.0, kAnyRadius, "how near a partner must be"));
+        return builtin::mate(declareTrait(parameters, "reach", 1.0, kAnyRadius, "how near a partner must be"));
     });
 }
 

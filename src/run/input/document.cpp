@@ -192,38 +192,61 @@ std::vector<KeyPath> Document::items(const KeyPath& list) const {
     return items;
 }
 
+void Document::offer(const KeyPath& path, const std::string& name, Parameters& parameters, Offers& offers) const {
+    const Json& value = *find(path);
+    if (auto plain = toParameter(value)) {
+        parameters.set(name, std::move(*plain));
+    } else if (value.is_structured() && !value.empty() && settingsRoot_.empty()) {
+        offers.opened.emplace(name, path);
+        for (const auto& entry : value.items()) offer(path / entry.key(), name + '.' + entry.key(), parameters, offers);
+        return;
+    }
+    offers.names.push_back(name);
+}
+
+KeyPath Document::Offers::pathOf(const std::string& name) const {
+    const std::size_t dot = name.rfind('.');
+    const auto outer = dot == std::string::npos ? opened.end() : opened.find(name.substr(0, dot));
+    return outer == opened.end() ? table / name : outer->second / name.substr(dot + 1);
+}
+
 void Document::read(const KeyPath& table, const std::vector<std::string>& nested,
                     const std::function<void(Parameters&)>& declare) {
-    const std::vector<std::string> given = keys(table);
     Parameters parameters;
-    for (const std::string& key : given) {
-        if (std::ranges::count(nested, key) != 0) continue;
-        if (auto value = toParameter(*find(table / key))) parameters.set(key, std::move(*value));
+    Offers offers{table};
+    for (const std::string& key : keys(table)) {
+        if (std::ranges::count(nested, key) == 0) offer(table / key, key, parameters, offers);
     }
-    const auto checkShape = [&](const std::string& key) {
-        const Json* value = find(table / key);
-        if (value && !toParameter(*value)) refuse(table / key, "cannot be " + shown(*value));
+    const auto checkShape = [&](const KeyPath& path) {
+        const Json* value = find(path);
+        if (value && !toParameter(*value)) refuse(path, "cannot be " + shown(*value));
     };
     try {
         declare(parameters);
     } catch (const ParameterError& error) {
-        checkShape(std::string(error.name()));
-        refuse(table / std::string(error.name()), error.problem());
+        const KeyPath path = offers.pathOf(std::string(error.name()));
+        checkShape(path);
+        refuse(path, error.problem());
     }
 
     std::vector<std::string> known;
     for (Parameter parameter : parameters.declared()) {
-        checkShape(parameter.name);
+        const KeyPath path = offers.pathOf(parameter.name);
+        checkShape(path);
         known.push_back(parameter.name);
-        const KeyPath path = table / parameter.name;
         std::visit([&](const auto& value) { reach(*root_, path) = value; }, parameter.value);
         if (!settingsRoot_.empty() && table != settingsRoot_) continue;
         if (settingsRoot_.empty()) parameter.name = dotted(path);
         parameters_.push_back(std::move(parameter));
     }
     known.insert(known.end(), nested.begin(), nested.end());
-    for (const std::string& key : given) {
-        if (std::ranges::count(known, key) == 0) refuse(table / key, "unknown key; " + suggest(key, known));
+    for (const std::string& name : offers.names) {
+        if (std::ranges::count(known, name) != 0) continue;
+        // A table of which nothing is known is itself the unknown key.
+        const std::string outer = name.substr(0, name.find('.'));
+        const auto inside = [&](const std::string& one) { return one.starts_with(outer + '.'); };
+        const std::string& slip = offers.opened.contains(outer) && std::ranges::none_of(known, inside) ? outer : name;
+        refuse(offers.pathOf(slip), "unknown key; " + suggest(slip, known));
     }
 }
 

@@ -47,6 +47,7 @@ public:
     [[nodiscard]] std::vector<KeyPath> items(const KeyPath& list) const;
 
     /// Lets `declare` take a table's values as parameters, and refuses any other key but those in `nested`.
+    /// What lies in an inner table, or in a list of tables, has a dotted name: "distance.max", "angles.0.min".
     void read(const KeyPath& table, const std::vector<std::string>& nested,
               const std::function<void(Parameters&)>& declare);
 
@@ -65,6 +66,16 @@ public:
     [[nodiscard]] const ModelRequest& request() const { return request_; }
 
 private:
+    /// The values of a table that read() has given as parameters.
+    struct Offers {
+        KeyPath table;
+        std::vector<std::string> names = {};
+        std::map<std::string, KeyPath> opened = {};  ///< The inner tables and lists, by name.
+
+        [[nodiscard]] KeyPath pathOf(const std::string& name) const;
+    };
+
+    void offer(const KeyPath& path, const std::string& name, Parameters& parameters, Offers& offers) const;
     void loadRunJson();
     void set(const KeyPath& key, Json value, const std::string& origin);
     [[nodiscard]] std::size_t pick(const KeyPath& list, const std::string& key, const std::string& origin) const;

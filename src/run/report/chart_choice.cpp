@@ -31,12 +31,14 @@ public:
         const std::vector<ChartLine> deaths = lines(Role::Deaths);
         if (anyAboveZero(births) || anyAboveZero(deaths)) charts_.push_back({"Populations", "The living", counts});
         addHolders();
+        addNamedValues();
         addMeans();
         for (ChartLine& line : lines(Role::Measure)) {
             line.colour = kindColour(0);
             charts_.push_back({line.label, "", {line}});
         }
         if (anyAboveZero(births)) addTurnover(births, deaths);
+        addCauses();
         for (const ChartLine& line : lines(Role::FieldTotal)) charts_.push_back({line.label, "In all cells", {line}});
         addBudget();
         return std::move(charts_);
@@ -77,6 +79,34 @@ private:
         const ChartLine free{lines(Role::FreeEnergy)[0].series, "free", kNeutralColour};
         charts_.push_back(
             {"Energy budget", "Audited at every recorded tick", {{bound[0].series, "bound", 0x5b6770}, free}, true});
+    }
+
+    /// Values of one name share a chart.
+    void addNamedValues() {
+        const auto first = std::ssize(charts_);
+        for (const ChartLine& mean : lines(Role::NamedMean)) {
+            const std::string& quantity = history_.series()[mean.series].quantity;
+            const std::string title = quantity.substr(0, quantity.rfind('.'));
+            auto chart = std::ranges::find(charts_.begin() + first, charts_.end(), title, &Chart::title);
+            if (chart == charts_.end())
+                chart = charts_.insert(chart, {title, "Mean and deviation among the living", {}});
+            chart->lines.push_back({mean.series, mean.label + " mean", mean.colour, false});
+            chart->lines.push_back({mean.series + 1, mean.label + " deviation", mean.colour, true});
+        }
+    }
+
+    void addCauses() {
+        for (const Table* table : simulation_.all<Table>()) {
+            Chart chart{"Deaths of " + table->name(), "In a tick, by cause", {}};
+            std::size_t cause = 0;
+            for (ChartLine line : lines(Role::DeathsByCause)) {
+                if (history_.series()[line.series].part != table) continue;
+                line.label = table->tolls()[cause].cause;
+                line.colour = kindColour(cause++);
+                if (aboveZero(line)) chart.lines.push_back(line);
+            }
+            if (!chart.lines.empty()) charts_.push_back(std::move(chart));
+        }
     }
 
     /// Columns of one name share a chart.
