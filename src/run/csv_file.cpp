@@ -17,13 +17,6 @@
 namespace orrery {
 namespace {
 
-std::string headerCell(std::string name) {
-    // A spreadsheet would take these for the start of a formula.
-    if (name.find_first_of("=+-@\t\r") == 0) name.insert(0, "'");
-    if (name.find_first_of(",;\t\"\r\n") == std::string::npos) return name;
-    return (std::ostringstream() << std::quoted(name, '"', '"')).str();
-}
-
 template <class T>
 void appendCell(std::string& row, T value) {
     std::array<char, 32> digits;
@@ -39,6 +32,13 @@ std::uint64_t hashOfTail(const OpenFile& file, std::uint64_t end) {
 }
 
 }  // namespace
+
+std::string csvText(std::string text) {
+    // A spreadsheet would take these for the start of a formula.
+    if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+    if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
+    return (std::ostringstream() << std::quoted(text, '"', '"')).str();
+}
 
 RowMark RowMark::load(const Archive& archive) {
     return {archive.get<std::uint64_t>("bytes"), archive.get<std::uint64_t>("tail_hash")};
@@ -70,7 +70,7 @@ CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string>
     if (files != nullptr && files->hasGroup(fileName)) size_ = RowMark::load(files->group(fileName)).bytes;
     if (file_.size() != size_) file_.cut(size_);
     if (size_ > 0) return;
-    for (const std::string& name : header) pending_ += headerCell(name) + ',';
+    for (const std::string& name : header) pending_ += csvText(name) + ',';
     endRow();
 }
 

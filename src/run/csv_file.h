@@ -11,6 +11,9 @@
 
 namespace orrery {
 
+/// A user's text as one cell, which a spreadsheet will show as text.
+[[nodiscard]] std::string csvText(std::string text);
+
 /// How far a file had been written when a snapshot was taken.
 struct RowMark {
     std::uint64_t bytes = 0;

@@ -22,16 +22,21 @@ void loadPlugins(const Program& program, const Arguments& arguments) {
     for (const auto& plugin : arguments.plugins) program.loadPlugin(plugin);
 }
 
-LoadedModel load(const Program& program, const Arguments& arguments) {
+/// Loads the plugins, and gives a loader whose runs keep copies of them.
+ModelLoader loaderWithPlugins(const Program& program, const Arguments& arguments) {
     constexpr std::size_t kMaxPluginBytes = std::size_t{1} << 30;
     loadPlugins(program, arguments);
-    LoadedModel model = program.load(arguments.model);
+    std::vector<InputFile> copies;
     for (const auto& plugin : arguments.plugins) {
         // Numbered folders keep the order of loading, and plugins of one file name apart.
-        const auto folder = fmt::format("plugins/{}", &plugin - arguments.plugins.data() + 1);
-        model.inputs.push_back({folder / plugin.filename(), readFile(plugin, kMaxPluginBytes)});
+        const auto folder = fmt::format("plugins/{}", copies.size() + 1);
+        copies.push_back({folder / plugin.filename(), readFile(plugin, kMaxPluginBytes)});
     }
-    return model;
+    return [load = program.load, copies](const ModelRequest& request) {
+        LoadedModel model = load(request);
+        model.inputs.insert(model.inputs.end(), copies.begin(), copies.end());
+        return model;
+    };
 }
 
 void printHeading(const LoadedModel& model, std::string_view state) {
@@ -78,6 +83,14 @@ std::string adoptEarlierRun(Arguments& arguments) {
     return unchanged ? earlier->digest : "";
 }
 
+ProgressBar::State progressOf(const LoadedModel& model) {
+    std::uint64_t living = 0;
+    for (const Table* table : model.simulation->all<Table>()) living += table->count();
+    const Tick now = model.simulation->time();
+    return {now, model.plan.ticks,
+            fmt::format("tick {} of {}, {} alive", grouped(now), grouped(model.plan.ticks), grouped(living))};
+}
+
 /// Calls `go(options)` with a progress bar, and with Ctrl-C as a request to save and end. Then says how it went.
 RunResult attend(const Program& program, const Arguments& arguments,
                  const std::function<RunResult(const RunOptions&)>& go) {
@@ -89,7 +102,7 @@ RunResult attend(const Program& program, const Arguments& arguments,
         shown.name = model.name;
         shown.plan = model.plan;
         shown.simulation = model.simulation;
-        if (!bar && !arguments.quiet) bar.emplace(shown);
+        if (!bar && !arguments.quiet) bar.emplace([&] { return progressOf(shown); });
     };
     options.keepGoing = [&](Tick) {
         if (bar) bar->update();
@@ -131,7 +144,7 @@ int forkCommand(const Program& program, const Arguments& arguments) {
 int runCommand(const Program& program, Arguments arguments) {
     checkOutFolder(arguments.run.out);
     const std::string dueDigest = adoptEarlierRun(arguments);
-    LoadedModel model = load(program, arguments);
+    LoadedModel model = loaderWithPlugins(program, arguments)(arguments.model);
     const RunResult result =
         attend(program, arguments, [&](const RunOptions& options) { return run(std::move(model), options); });
     if (result.ending == Ending::Interrupted) return kExitInterrupted;
@@ -144,8 +157,43 @@ int runCommand(const Program& program, Arguments arguments) {
     return kExitDone;
 }
 
+int sweepCommand(const Program& program, const Arguments& arguments) {
+    SweepRequest request = arguments.sweep;
+    request.model = arguments.model;
+    request.run = arguments.run;
+    if (program.needsScenario && request.model.file.empty() && request.from.empty()) {
+        throw InputError("a sweep needs a scenario, or --from; see --help");
+    }
+    const Interruption interruption;
+    SweepProgress shown;
+    const auto tally = [&] {
+        return fmt::format("{} of {} runs, {} extinct, {} failed", grouped(shown.done), grouped(shown.runs),
+                           grouped(shown.extinct), grouped(shown.failed));
+    };
+    std::optional<ProgressBar> bar;
+    request.keepGoing = [&](const SweepProgress& progress) {
+        shown = progress;
+        if (!bar && !arguments.quiet) bar.emplace([&] { return ProgressBar::State{shown.done, shown.runs, tally()}; });
+        if (bar) bar->update();
+        return !Interruption::asked();
+    };
+    const SweepResult result = sweep(loaderWithPlugins(program, arguments), request);
+    shown = result.progress;
+    bar.reset();
+
+    if (!arguments.quiet) {
+        fmt::print("{} {}.\n  {:<12} {}\n  {:<12} {}\n", result.interrupted ? "Interrupted after" : "Swept", tally(),
+                   "rows", (request.run.out / "runs.csv").string(), "report",
+                   (request.run.out / "report.html").string());
+        if (result.interrupted) fmt::print("The same command continues it.\n");
+    }
+    if (shown.failed > 0) fmt::print(stderr, "{}: the first to fail was {}\n", program.name, result.firstFailure);
+    if (result.interrupted) return kExitInterrupted;
+    return shown.failed > 0 ? kExitFailed : kExitDone;
+}
+
 int checkCommand(const Program& program, const Arguments& arguments) {
-    const LoadedModel model = load(program, arguments);
+    const LoadedModel model = loaderWithPlugins(program, arguments)(arguments.model);
     const Simulation& simulation = *model.simulation;
     Statistics(simulation).sample();
     const Timeline rehearsed(model);

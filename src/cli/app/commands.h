@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <orrery/run/run.h>
+#include <orrery/run/sweep.h>
 
 #include "cli/app/program.h"
 
@@ -22,6 +22,7 @@ struct Arguments {
     std::vector<std::filesystem::path> plugins;
     std::filesystem::path folder;  ///< Of the run to resume or fork.
     std::optional<Tick> at;
+    SweepRequest sweep;  ///< Apart from its model and run.
     bool quiet = false;
     bool json = false;
 };
@@ -29,6 +30,7 @@ struct Arguments {
 int runCommand(const Program& program, Arguments arguments);
 int resumeCommand(const Program& program, const Arguments& arguments);
 int forkCommand(const Program& program, const Arguments& arguments);
+int sweepCommand(const Program& program, const Arguments& arguments);
 int checkCommand(const Program& program, const Arguments& arguments);
 int newCommand(const Program& program, const std::filesystem::path& folder);
 

@@ -100,6 +100,25 @@ CLI::App& addFork(CLI::App& app, const Program& program, Arguments& arguments) {
     return fork;
 }
 
+CLI::App& addSweep(CLI::App& app, const Program& program, Arguments& arguments) {
+    CLI::App& sweep =
+        *app.add_subcommand("sweep", "Run every combination of some values; the same command continues it");
+    SweepRequest& request = arguments.sweep;
+    addModelOptions(sweep, program, arguments);
+    sweep.get_option(program.needsScenario ? "SCENARIO" : "RUN_JSON")->required(false);
+    sweep.add_option("--from", request.from, "Fork a run, or each run of a sweep")->type_name("DIR");
+    sweep.add_option("--vary", request.vary, "Values to try, also as FROM:TO:STEP; may be repeated")
+        ->type_name("KEY=A,B,...")
+        ->allow_extra_args(false);
+    addCount(sweep, "--replicates", request.replicates, 1, SweepRequest::kMaxRuns,
+             "Runs of each condition, each with its own seed");
+    sweep.add_option("--shard", request.shard, "Only every Nth run, from the Ith")->type_name("I/N");
+    addRunOptions(sweep, arguments);
+    sweep.get_option("--out")->required()->description("A new or empty folder, or this sweep's own");
+    sweep.get_option("--seed")->description("Where the runs' seeds come from");
+    return sweep;
+}
+
 void refuseExtras(const CLI::App& app) {
     const std::vector<std::string> extras = app.remaining(true);
     if (extras.empty()) return;
@@ -122,6 +141,7 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     addRunOptions(run, arguments);
     const CLI::App& resume = addResume(app, program, arguments);
     const CLI::App& fork = addFork(app, program, arguments);
+    const CLI::App& sweep = addSweep(app, program, arguments);
     CLI::App& check = *app.add_subcommand("check", "Build a world without running it, and say what it holds");
     addModelOptions(check, program, arguments);
     check.add_flag("--json", arguments.json, "Print JSON, with every default filled in");
@@ -142,6 +162,7 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     if (run.parsed()) return runCommand(program, std::move(arguments));
     if (resume.parsed()) return resumeCommand(program, arguments);
     if (fork.parsed()) return forkCommand(program, arguments);
+    if (sweep.parsed()) return sweepCommand(program, arguments);
     if (check.parsed()) return checkCommand(program, arguments);
     if (!app.get_subcommands().empty()) return newCommand(program, newFolder);
     fmt::print(stderr, "{}", app.help());

@@ -27,8 +27,8 @@ std::string barOf(double share, int width) {
 
 }  // namespace
 
-ProgressBar::ProgressBar(const LoadedModel& model)
-    : model_(model), first_(model.simulation->time()), terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar(std::function<State()> read)
+    : read_(std::move(read)), first_(read_().done), terminal_(isatty(STDERR_FILENO) != 0) {}
 
 ProgressBar::~ProgressBar() {
     if (due_ > start_) draw(Clock::now() - start_, true);
@@ -43,14 +43,11 @@ void ProgressBar::update() {
 }
 
 void ProgressBar::draw(Clock::duration elapsed, bool last) const {
-    const Tick done = model_.simulation->time();
-    const double share = static_cast<double>(done) / static_cast<double>(model_.plan.ticks);
-    std::uint64_t living = 0;
-    for (const Table* table : model_.simulation->all<Table>()) living += table->count();
-    std::string text = fmt::format("{:3}%  tick {} of {}, {} alive", static_cast<int>(share * 100), grouped(done),
-                                   grouped(model_.plan.ticks), grouped(living));
+    const auto [done, total, words] = read_();
+    const double share = done >= total ? 1 : static_cast<double>(done) / static_cast<double>(total);
+    std::string text = fmt::format("{:3}%  {}", static_cast<int>(share * 100), words);
     if (done > first_ && !last) {
-        const double toGo = static_cast<double>(model_.plan.ticks - done) / static_cast<double>(done - first_);
+        const double toGo = static_cast<double>(total - done) / static_cast<double>(done - first_);
         text += ", " + timeSpan(std::chrono::duration<double>(elapsed).count() * toGo) + " left";
     }
 

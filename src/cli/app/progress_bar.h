@@ -1,15 +1,23 @@
 #pragma once
 
 #include <chrono>
-
-#include <orrery/run/model.h>
+#include <cstdint>
+#include <functional>
+#include <string>
 
 namespace orrery {
 
-/// Shows on standard error how far a run is: a bar that is redrawn on a terminal, and an occasional line in a log.
+/// Shows on standard error how far a job is: a bar that is redrawn on a terminal, and an occasional line in a log.
 class ProgressBar {
 public:
-    explicit ProgressBar(const LoadedModel& model);
+    struct State {
+        std::uint64_t done;
+        std::uint64_t total;
+        std::string text;
+    };
+
+    /// `read` is called at once, and for each drawing.
+    explicit ProgressBar(std::function<State()> read);
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
     /// Draws it a last time, and ends the line.
@@ -23,8 +31,8 @@ private:
 
     void draw(Clock::duration elapsed, bool last) const;
 
-    const LoadedModel& model_;
-    Tick first_;
+    std::function<State()> read_;
+    std::uint64_t first_;
     bool terminal_;
     Clock::time_point start_ = Clock::now();
     Clock::time_point due_ = start_;

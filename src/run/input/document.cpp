@@ -150,7 +150,7 @@ void Document::set(const KeyPath& key, Json value, const std::string& origin) {
         const Json* parent = find(path);
         if (!parent) {
             const std::vector<std::string> siblings = keys({path.begin(), path.end() - 1});
-            if (nearestWord(path.back(), siblings)) {
+            if (origin != "--seed" && origin != "--ticks" && nearestWord(path.back(), siblings)) {
                 throw InputError(
                     fmt::format("{}: {}: unknown key; {}", origin, dotted(path), suggest(path.back(), siblings)));
             }

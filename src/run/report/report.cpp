@@ -4,25 +4,13 @@
 
 #include <cmath>
 
-#include <orrery/engine/version.h>
-
 #include "run/report/chart_choice.h"
+#include "run/report/page.h"
 #include "run/report/picture.h"
-#include "run/report/style.h"
 #include "run/wording.h"
 
 namespace orrery {
 namespace {
-
-/// Every name and value from a user passes through here.
-std::string escaped(std::string_view text) {
-    std::string html;
-    for (const char letter : text) {
-        const bool special = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-        html += special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
-    }
-    return html;
-}
 
 std::string base64(std::string_view bytes) {
     constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -43,16 +31,13 @@ std::string swatch(Colour colour, std::string_view label, bool dashed = false) {
 
 std::string tiles(const RunResult& result) {
     std::string html;
-    const auto tile = [&](const std::string& label, const std::string& value, const std::string& note) {
-        html += fmt::format(R"(<div class="tile">{}<b>{}</b><small>{}</small></div>)", label, value, note);
-    };
     for (std::size_t i = 0; i < result.populations.size(); ++i) {
         const Population& population = result.populations[i];
-        tile(swatch(kindColour(i), population.kind), grouped(population.count), fateOf(population));
+        html += tile(swatch(kindColour(i), population.kind), grouped(population.count), fateOf(population));
     }
-    tile("Ticks", grouped(result.ticks), "in " + timeSpan(result.seconds));
+    html += tile("Ticks", grouped(result.ticks), "in " + timeSpan(result.seconds));
     if (result.actorTicks > 0 && result.seconds > 0) {
-        tile("Speed", compact(static_cast<double>(result.actorTicks) / result.seconds), "actor-ticks a second");
+        html += tile("Speed", compact(static_cast<double>(result.actorTicks) / result.seconds), "actor-ticks a second");
     }
     return html;
 }
@@ -96,28 +81,6 @@ std::string parameterTable(const LoadedModel& model) {
     return rows.empty() ? "" : fmt::format("<details><summary>Parameters</summary><table>{}</table></details>", rows);
 }
 
-constexpr std::string_view kPage = R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>{name} · Orrery</title>
-<style>{style}</style>
-</head>
-<body>
-<header><div><p class="brand">Orrery</p><h1>{name}</h1><p>{ending} · seed {seed}{size}</p></div></header>
-<main>
-<section class="tiles">{tiles}</section>
-<section class="figures">{figures}</section>
-{parameters}
-<footer>Charts run along ticks, and their legends give the last values. Every row is in <code>stats.csv</code>, and
-<code>run.json</code> repeats the run. Digest <code>{digest}</code> · Orrery {version}</footer>
-</main>
-</body>
-</html>
-)";
-
 }  // namespace
 
 std::string reportPage(const LoadedModel& model, const RunResult& result, const History& history) {
@@ -125,11 +88,16 @@ std::string reportPage(const LoadedModel& model, const RunResult& result, const 
     std::string figures = worldFigures(simulation);
     for (const Chart& chart : chooseCharts(simulation, history)) figures += chartFigure(chart, history);
     const std::string size = sizeOf(simulation);
-    return fmt::format(fmt::runtime(kPage), fmt::arg("name", escaped(model.name)), fmt::arg("style", kReportStyle),
-                       fmt::arg("ending", escaped(howItEnded(result))), fmt::arg("seed", simulation.seed()),
-                       fmt::arg("size", size.empty() ? size : " · " + size), fmt::arg("tiles", tiles(result)),
-                       fmt::arg("figures", figures), fmt::arg("parameters", parameterTable(model)),
-                       fmt::arg("digest", result.digest), fmt::arg("version", kVersion));
+    return page({.name = model.name,
+                 .subtitle = fmt::format("{} · seed {}{}", howItEnded(result), simulation.seed(),
+                                         size.empty() ? size : " · " + size),
+                 .tiles = tiles(result),
+                 .figures = figures,
+                 .details = parameterTable(model),
+                 .footer = fmt::format(
+                     "Charts run along ticks, and their legends give the last values. Every row is in "
+                     "<code>stats.csv</code>, and <code>run.json</code> repeats the run. Digest <code>{}</code>",
+                     result.digest)});
 }
 
 }  // namespace orrery

@@ -41,6 +41,10 @@ summary { cursor: pointer; font-weight: 600; }
 table { width: 100%; margin-top: 10px; border-collapse: collapse; font-size: 13px; }
 td { padding: 4px 14px 4px 0; border-top: 1px solid #eceee9; vertical-align: top; }
 td:last-child { color: #5a656d; }
+.estimates td { vertical-align: middle; white-space: nowrap; }
+.estimates td:first-child { white-space: normal; }
+.estimates td:nth-child(2) { width: 45%; }
+.estimates svg { fill: #0072b2; stroke: #0072b2; stroke-width: 2; }
 code { font: 12.5px ui-monospace, Menlo, Consolas, monospace; }
 @media (max-width: 760px) { .figures { grid-template-columns: 1fr; } text { font-size: 15px; } }
 )css";

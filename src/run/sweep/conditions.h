@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <orrery/run/sweep.h>
+
+namespace orrery {
+
+/// Every combination of some factors. A factor sets one key, or for a design all of its keys at once.
+class Conditions {
+public:
+    /// Throws InputError.
+    explicit Conditions(const SweepRequest& request);
+
+    [[nodiscard]] std::uint64_t count() const { return count_; }
+    [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
+
+    /// As they were typed, one for each key; the last factor changes fastest. An empty one leaves its key alone.
+    [[nodiscard]] std::vector<std::string> values(std::uint64_t condition) const;
+
+private:
+    using Levels = std::vector<std::vector<std::string>>;
+
+    void add(const std::vector<std::string>& keys, Levels levels);
+
+    std::vector<std::string> keys_;
+    std::vector<Levels> factors_;
+    std::uint64_t count_ = 1;
+};
+
+}  // namespace orrery

@@ -1,0 +1,115 @@
+#include "run/sweep/plan.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include <orrery/engine/hash.h>
+
+#include "run/sweep/number.h"
+
+namespace orrery {
+namespace {
+
+bool isSeedKey(const std::string& key) { return key == "seed" || key == "world.seed"; }
+
+std::uint64_t foldText(std::uint64_t hash, std::string_view text) {
+    return hashBytes(hash, std::as_bytes(std::span(text)));
+}
+
+}  // namespace
+
+SweepPlan::SweepPlan(const ModelLoader& loader, const SweepRequest& request) : request_(request), conditions_(request) {
+    findSources();
+    if (request.replicates == 0 || request.replicates > SweepRequest::kMaxRuns || size() > SweepRequest::kMaxRuns) {
+        throw InputError(fmt::format("a sweep has from 1 to {} runs", SweepRequest::kMaxRuns));
+    }
+    if (request.replicates > 1 && std::ranges::any_of(conditions_.keys(), isSeedKey)) {
+        throw InputError("--replicates: would repeat the same runs, because the seed is varied by hand");
+    }
+    const LoadedModel model = buildAny(loader);
+    // Consecutive, and so distinct; and short enough to survive a spreadsheet.
+    firstSeed_ = combine(sourcesHash_, model.simulation->seed()) % 1'000'000'000'000;
+    describe(model);
+}
+
+void SweepPlan::findSources() {
+    if (request_.from.empty()) {
+        sources_.emplace_back();
+        return;
+    }
+    if (!request_.model.file.empty()) throw InputError("give a scenario or --from, not both");
+    if (const auto runs = SweepFolder::readFinished(request_.from)) {
+        for (const auto& [folder, row] : *runs) {
+            Source& source = sources_.emplace_back(Source{folder, {{"from", std::to_string(sources_.size() + 1)}}});
+            for (const auto& [key, value] : row.labels) source.labels.emplace_back("from." + key, value);
+            for (const auto& [name, value] : row.outcome) sourcesHash_ = foldText(sourcesHash_, value);
+        }
+    } else {
+        sources_.push_back({request_.from, {}});
+        sourcesHash_ = foldText(0, readEarlierRun(request_.from / "run.json")->digest);
+    }
+}
+
+LoadedModel SweepPlan::buildAny(const ModelLoader& loader) const {
+    // A condition that cannot be built is a result. If none can, such as for a misspelt key, the request is at fault.
+    constexpr std::uint64_t kMostTries = 100;
+    std::string refusal;
+    for (std::uint64_t number = 1; number <= size(); number += std::max(request_.replicates, size() / kMostTries)) {
+        Run trial = run(number);
+        trial.model.seed = request_.model.seed;
+        if (!trial.from.empty()) {
+            trial.model.file = trial.from / "run.json";
+            trial.model.needsFounders = false;
+        }
+        try {
+            return loader(trial.model);
+        } catch (const InputError& error) {
+            if (refusal.empty()) refusal = error.what();
+        }
+    }
+    throw InputError(refusal);
+}
+
+SweepPlan::Run SweepPlan::run(std::uint64_t number) const {
+    const std::uint64_t condition = (number - 1) / request_.replicates;
+    const Source& source = sources_[condition / conditions_.count()];
+    Run run{request_.model, source.folder, source.labels, 1 + ((number - 1) % request_.replicates)};
+    run.model.seed = firstSeed_ + number;
+    const std::vector<std::string> values = conditions_.values(condition % conditions_.count());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        const std::string& key = conditions_.keys()[i];
+        const std::optional<std::uint64_t> seed = isSeedKey(key) ? readNumber<std::uint64_t>(values[i]) : std::nullopt;
+        if (seed) {
+            run.model.seed = seed;
+            continue;
+        }
+        run.labels.emplace_back(key, values[i]);
+        if (!values[i].empty()) run.model.settings.push_back(key + '=' + values[i]);
+    }
+    return run;
+}
+
+void SweepPlan::describe(const LoadedModel& model) {
+    name_ = model.name;
+    std::uint64_t inputs = foldText(0, model.scenario);
+    for (const InputFile& input : model.inputs) inputs = foldText(inputs, input.contents);
+    std::uint64_t values = 0;
+    for (std::uint64_t condition = 0; condition < conditions_.count(); ++condition) {
+        for (const std::string& value : conditions_.values(condition)) values = foldText(values, value);
+    }
+    const RunOptions& options = request_.run;
+    identity_ = {{"varied keys", fmt::to_string(fmt::join(conditions_.keys(), ", "))},
+                 {"varied values", fmt::format("{:016x}", values)},
+                 {"replicates", std::to_string(request_.replicates)},
+                 {"settings", fmt::to_string(fmt::join(request_.model.settings, ", "))},
+                 {"ticks", std::to_string(model.plan.ticks)},
+                 {"source", fmt::format("{:016x}", sourcesHash_)},
+                 {"seeds", fmt::format("from {}", firstSeed_ + 1)},
+                 {"scenario", fmt::format("{:016x}", inputs)},
+                 {"recording", fmt::format("every {}; keep every {}; record {}", options.every.value_or(0),
+                                           options.keepEvery.value_or(0), fmt::join(options.record, ","))}};
+}
+
+}  // namespace orrery

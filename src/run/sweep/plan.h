@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <orrery/run/sweep.h>
+
+#include "run/sweep/conditions.h"
+#include "run/sweep/folder.h"
+
+namespace orrery {
+
+/// What each run of a sweep is. It follows from the request alone, so every shard and every restart agrees.
+class SweepPlan {
+public:
+    struct Run {
+        ModelRequest model;          ///< With its seed.
+        std::filesystem::path from;  ///< The run that it forks, if any.
+        Cells labels;
+        std::uint64_t replicate;
+    };
+
+    /// Builds one world, to find mistakes early. Throws InputError.
+    SweepPlan(const ModelLoader& loader, const SweepRequest& request);
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] std::uint64_t size() const { return sources_.size() * conditions_.count() * request_.replicates; }
+    /// Numbers go from 1: source by source, then condition by condition.
+    [[nodiscard]] Run run(std::uint64_t number) const;
+
+    /// All that decides the results, to tell this sweep from another.
+    [[nodiscard]] const Cells& identity() const { return identity_; }
+
+private:
+    struct Source {
+        std::filesystem::path folder;
+        Cells labels;
+    };
+
+    void findSources();
+    [[nodiscard]] LoadedModel buildAny(const ModelLoader& loader) const;
+    void describe(const LoadedModel& model);
+
+    const SweepRequest& request_;
+    Conditions conditions_;
+    std::vector<Source> sources_;
+    std::uint64_t sourcesHash_ = 0;
+    std::uint64_t firstSeed_ = 0;
+    std::string name_;
+    Cells identity_;
+};
+
+}  // namespace orrery
