@@ -61,10 +61,10 @@ const ParameterValue& Parameters::resolve(std::string_view name, ParameterValue 
                                  fmt::format("must be {}, not {}", kTypeNames[value.index()], toString(*given)));
         }
         value = std::move(*converted);
-    } else if (required) {
+    } else if (required && !rehearsal_) {
         refuseMissing(name, description);
     }
-    checkRange(name, value, range);
+    if (!rehearsal_) checkRange(name, value, range);
     declared_.push_back({std::string(name), std::move(value), range, std::string(description)});
     return declared_.back().value;
 }
@@ -90,6 +90,18 @@ std::vector<std::string> Parameters::undeclared() const {
         if (std::ranges::find(declared_, name, &Parameter::name) == declared_.end()) names.push_back(name);
     }
     return names;
+}
+
+std::vector<std::string> Parameters::straysOf(const std::function<void(Parameters&)>& declare) const {
+    Parameters rehearsal;
+    rehearsal.given_ = given_;
+    rehearsal.rehearsal_ = true;
+    try {
+        declare(rehearsal);
+    } catch (const std::exception&) {
+        return {};
+    }
+    return rehearsal.undeclared();
 }
 
 void Parameters::refuseMissing(std::string_view name, std::string_view description) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <limits>
 #include <span>
@@ -99,6 +100,10 @@ public:
     [[nodiscard]] bool needsFounders() const { return needsFounders_; }
     void setNeedsFounders(bool needed) { needsFounders_ = needed; }
 
+    /// The given names that `declare` would not ask for, had it not stopped at a missing value; none if that cannot be
+    /// told.
+    [[nodiscard]] std::vector<std::string> straysOf(const std::function<void(Parameters&)>& declare) const;
+
 private:
     template <class T>
     using Stored = std::conditional_t<std::floating_point<T>, double,
@@ -127,6 +132,7 @@ private:
 
     std::vector<Given> given_;
     std::vector<Parameter> declared_;
+    bool rehearsal_ = false;  ///< A value that is missing or out of range stops nothing.
     bool needsFounders_ = true;
 };
 

@@ -73,6 +73,11 @@ Document::Document(const ModelRequest& request, const KeyPath& settingsRoot)
       file_(request.file.string()),
       root_(std::make_unique<Json>(Json::object())),
       settingsRoot_(settingsRoot) {
+    if (std::error_code none; std::filesystem::is_directory(request.file, none)) {
+        const bool isRun = std::filesystem::exists(request.file / "run.json", none);
+        throw InputError(fmt::format("{}: is a folder; name a file, such as {}", file_,
+                                     (request.file / (isRun ? "run.json" : "scenario.toml")).string()));
+    }
     if (!request.scenario.empty()) {
         *root_ = parseJson(request.scenario, request.file);
         if (!root_->is_object()) throw InputError("a saved scenario is not a table");
@@ -226,6 +231,12 @@ void Document::read(const KeyPath& table, const std::vector<std::string>& nested
     } catch (const ParameterError& error) {
         const KeyPath path = offers.pathOf(std::string(error.name()));
         checkShape(path);
+        if (!parameters.has(error.name())) {
+            // The value may be there under a name that nobody asks for.
+            for (const std::string& stray : parameters.straysOf(declare)) {
+                refuse(offers.pathOf(stray), fmt::format("unknown key; '{}' {}", error.name(), error.problem()));
+            }
+        }
         refuse(path, error.problem());
     }
 

@@ -96,7 +96,8 @@ Json parseJson(const std::string& text, const std::filesystem::path& file) {
     try {
         return Json::parse(text, limitShape);
     } catch (const Json::exception& error) {
-        throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+        const std::string_view tagged = error.what();  // "[json.exception.parse_error.101] parse error at ..."
+        throw InputError(fmt::format("{}: {}", file.string(), tagged.substr(tagged.find(' ') + 1)));
     }
 }
 
