@@ -58,6 +58,7 @@ bench:
 	$(BUILD)/bench/meadow $(BUILD)/bench/baseline_meadow
 	$(BUILD)/bench/actors
 	bench/recording $(BUILD)/bin/orrery
+	bench/sweep $(BUILD)/bin/orrery
 	$(BUILD)/bench/timers
 	$(BUILD)/bench/entities
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "abm_cases.h"
+#include "support.h"
 
 int main(int argc, char** argv) {
     using namespace bench;
@@ -36,5 +37,5 @@ int main(int argc, char** argv) {
     }
     fmt::print(R"({{"model":"{}","size":"{}","runs":{},"median_ms":{:.4f},"cpu_ms":{:.4f},"stats":{{{}}}}})"
                "\n",
-               which->model, which->size, runs, medianOf(wall), medianOf(cpu), fmt::join(stats, ","));
+               which->model, which->size, runs, median(wall), median(cpu), fmt::join(stats, ","));
 }

@@ -76,9 +76,4 @@ Spread spreadOf(const std::vector<double>& values) {
     return {mean, std::sqrt(squares / std::max(count - 1, 1.0))};
 }
 
-double medianOf(std::vector<double> values) {
-    std::ranges::sort(values);
-    return std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
-}
-
 }  // namespace bench

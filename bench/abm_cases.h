@@ -35,7 +35,6 @@ struct Spread {
     double deviation;
 };
 [[nodiscard]] Spread spreadOf(const std::vector<double>& values);
-[[nodiscard]] double medianOf(std::vector<double> values);
 
 /// How long `work()` takes by a clock, such as CLOCK_PROCESS_CPUTIME_ID.
 template <class Work>

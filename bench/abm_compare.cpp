@@ -70,7 +70,7 @@ std::pair<double, double> medianTimes(const AbmCase& which, int runs) {
         engine.push_back(timeRun(runEngine, which, seed));
         baseline.push_back(timeRun(runBaseline, which, seed));
     }
-    return {medianOf(engine), medianOf(baseline)};
+    return {median(engine), median(baseline)};
 }
 
 class Comparison {

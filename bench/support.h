@@ -26,7 +26,7 @@ inline double cpuNanoseconds() {
 
 inline double median(std::vector<double> values) {
     std::ranges::sort(values);
-    return values[values.size() / 2];
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 /// Returns `work()`, a plain struct, from a child process, so that no run inherits another's heap.

@@ -111,6 +111,20 @@ TEST_F(Sweeps, ContinueWhereTheyWereInterrupted) {
         EXPECT_EQ(contentsOf("cut" + file), contentsOf("whole" + file));
 }
 
+TEST_F(Sweeps, TakeADesignAsSpreadsheetsSaveIt) {
+    SweepRequest request = into("plain", {"leak_at=0,99"});
+    request.design = "design.csv";
+    scratch::writeFile("design.csv", "count,stop.at\n20,3\n,5\n");
+    sweep(loader, request);
+    EXPECT_THAT(column("plain", "candle.count"), ElementsAre("17", "17", "25", "25"));
+    request.run.out = "saved";
+    scratch::writeFile("design.csv", "\xEF\xBB\xBFMy design\r\n\r\n;count;stop.at\r\n1; 20;3\r\n2;;5\r\n;;\r\n");
+    sweep(loader, request);
+    EXPECT_EQ(contentsOf("saved/runs.csv"), contentsOf("plain/runs.csv"));
+    scratch::writeFile("design.csv", "count,stop.at\n");
+    refuses(request, "design.csv");
+}
+
 TEST_F(Sweeps, ForkEachRunOfAnother) {
     sweep(loader, into("burn", {"count=20,30"}));
     SweepRequest request = into("fork", {"stop.at=0,15"});
@@ -133,6 +147,7 @@ TEST_F(Sweeps, ForkEachRunOfAnother) {
 
 TEST_F(Sweeps, RefuseMistakesBeforeWritingAnything) {
     refuses(into("out", {"cuont=1,2"}), "did you mean 'count'");
+    refuses(into("out", {"count=1,2000", "leak_at=0,1"}), "in the sweep: count: must be at most 1000");
     refuses(into("out", {"count"}), "expected KEY=A,B");
     refuses(into("out", {"count=1,,2"}), "empty");
     refuses(into("out", {"count=1:5"}), "FROM:TO:STEP");

@@ -29,6 +29,7 @@ struct SweepRequest {
     std::filesystem::path from{};
 
     std::vector<std::string> vary{};  ///< Each KEY=A,B,... or KEY=FROM:TO:STEP; every combination is run.
+    std::filesystem::path design{};   ///< A CSV file with keys as its header, and a row for each condition.
     std::uint64_t replicates = 1;
     std::string shard{};  ///< I/N: only every Nth run, from the Ith.
 

@@ -110,6 +110,8 @@ CLI::App& addSweep(CLI::App& app, const Program& program, Arguments& arguments) 
     sweep.add_option("--vary", request.vary, "Values to try, also as FROM:TO:STEP; may be repeated")
         ->type_name("KEY=A,B,...")
         ->allow_extra_args(false);
+    sweep.add_option("--design", request.design, "A table with keys as its header, and a row for each condition")
+        ->type_name("FILE.csv");
     addCount(sweep, "--replicates", request.replicates, 1, SweepRequest::kMaxRuns,
              "Runs of each condition, each with its own seed");
     sweep.add_option("--shard", request.shard, "Only every Nth run, from the Ith")->type_name("I/N");

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "run/csv_reader.h"
+#include "run/files.h"
 #include "run/sweep/number.h"
 
 namespace orrery {
@@ -63,6 +65,7 @@ std::vector<std::string> expandRange(const std::string& key, const std::string& 
 }  // namespace
 
 Conditions::Conditions(const SweepRequest& request) {
+    if (!request.design.empty()) addDesign(request.design);
     for (const std::string& vary : request.vary) {
         const std::string key = splitOutsideBrackets(vary, '=').front();
         const std::size_t equals = vary.find('=', key.size());
@@ -78,6 +81,26 @@ Conditions::Conditions(const SweepRequest& request) {
     }
 }
 
+void Conditions::addDesign(const std::filesystem::path& file) {
+    constexpr std::size_t kMaxBytes = std::size_t{1} << 28;
+    const std::string text = readFile(file, kMaxBytes);
+    CsvReader reader(text, file.string());
+    const std::vector<std::string> header = reader.header();
+    Levels levels;
+    while (levels.size() <= SweepRequest::kMaxRuns && reader.next()) {
+        std::vector<std::string>& level = levels.emplace_back();
+        for (std::size_t column = 0; column < header.size(); ++column) {
+            if (header[column].empty()) continue;  // The row numbers of R and pandas.
+            const std::string lower = lowerCase(reader.cells()[column]);
+            level.push_back(lower == "true" || lower == "false" ? lower : reader.plain(column));
+        }
+    }
+    if (levels.empty()) reader.refuse("a design needs a row of values under its keys");
+    std::vector<std::string> keys = header;
+    std::erase(keys, "");
+    add(keys, std::move(levels));
+}
+
 void Conditions::add(const std::vector<std::string>& keys, Levels levels) {
     for (const std::string& key : keys) {
         if (std::ranges::count(keys_, key) > 0) throw InputError(fmt::format("{}: is varied twice", key));
@@ -85,6 +108,18 @@ void Conditions::add(const std::vector<std::string>& keys, Levels levels) {
     }
     count_ = std::min(count_ * levels.size(), SweepRequest::kMaxRuns + 1);
     factors_.push_back(std::move(levels));
+}
+
+std::set<std::uint64_t> Conditions::sample() const {
+    constexpr std::uint64_t kSteps = 63;
+    std::set<std::uint64_t> conditions{0};
+    std::uint64_t stride = 1;
+    for (const Levels& levels : factors_ | std::views::reverse) {
+        for (std::uint64_t step = 1; step <= kSteps; ++step)
+            conditions.insert((levels.size() - 1) * step / kSteps * stride);
+        stride *= levels.size();
+    }
+    return conditions;
 }
 
 std::vector<std::string> Conditions::values(std::uint64_t condition) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,13 @@ public:
     /// As they were typed, one for each key; the last factor changes fastest. An empty one leaves its key alone.
     [[nodiscard]] std::vector<std::string> values(std::uint64_t condition) const;
 
+    /// Some conditions, among which each factor takes its first, its last and up to 62 more of its levels.
+    [[nodiscard]] std::set<std::uint64_t> sample() const;
+
 private:
     using Levels = std::vector<std::vector<std::string>>;
 
+    void addDesign(const std::filesystem::path& file);
     void add(const std::vector<std::string>& keys, Levels levels);
 
     std::vector<std::string> keys_;

@@ -28,7 +28,7 @@ SweepPlan::SweepPlan(const ModelLoader& loader, const SweepRequest& request) : r
     if (request.replicates > 1 && std::ranges::any_of(conditions_.keys(), isSeedKey)) {
         throw InputError("--replicates: would repeat the same runs, because the seed is varied by hand");
     }
-    const LoadedModel model = buildAny(loader);
+    const LoadedModel model = rehearse(loader);
     // Consecutive, and so distinct; and short enough to survive a spreadsheet.
     firstSeed_ = combine(sourcesHash_, model.simulation->seed()) % 1'000'000'000'000;
     describe(model);
@@ -52,24 +52,34 @@ void SweepPlan::findSources() {
     }
 }
 
-LoadedModel SweepPlan::buildAny(const ModelLoader& loader) const {
-    // A condition that cannot be built is a result. If none can, such as for a misspelt key, the request is at fault.
-    constexpr std::uint64_t kMostTries = 100;
+LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
+    // A world that cannot be built is a result. A value that is itself wrong, or no world at all, is a mistake.
+    const auto isSound = [](const Source& source) {
+        return source.folder.empty() || !snapshotTicks(source.folder).empty();
+    };
+    const auto source = std::ranges::find_if(sources_, isSound);
+    if (source == sources_.end()) throw InputError(fmt::format("--from: {} has no snapshot", request_.from.string()));
+    std::optional<LoadedModel> built;
     std::string refusal;
-    for (std::uint64_t number = 1; number <= size(); number += std::max(request_.replicates, size() / kMostTries)) {
-        Run trial = run(number);
+    for (const std::uint64_t condition : conditions_.sample()) {
+        Run trial = run(1 + ((((source - sources_.begin()) * conditions_.count()) + condition) * request_.replicates));
         trial.model.seed = request_.model.seed;
-        if (!trial.from.empty()) {
-            trial.model.file = trial.from / "run.json";
-            trial.model.needsFounders = false;
-        }
+        trial.model.needsFounders = false;
+        if (!trial.from.empty()) trial.model.file = trial.from / "run.json";
         try {
-            return loader(trial.model);
+            LoadedModel model = loader(trial.model);
+            if (!built) built = std::move(model);
         } catch (const InputError& error) {
             if (refusal.empty()) refusal = error.what();
+            constexpr std::string_view kSet = "--set";
+            if (const std::string_view message = error.what(); message.starts_with(kSet)) {
+                throw InputError(fmt::format("{}{}", conditions_.keys().empty() ? kSet : "in the sweep",
+                                             message.substr(kSet.size())));
+            }
         }
     }
-    throw InputError(refusal);
+    if (!built) throw InputError(refusal);
+    return *built;
 }
 
 SweepPlan::Run SweepPlan::run(std::uint64_t number) const {

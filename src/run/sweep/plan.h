@@ -22,7 +22,7 @@ public:
         std::uint64_t replicate;
     };
 
-    /// Builds one world, to find mistakes early. Throws InputError.
+    /// Builds some of the worlds, to find mistakes early. Throws InputError.
     SweepPlan(const ModelLoader& loader, const SweepRequest& request);
 
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -40,7 +40,7 @@ private:
     };
 
     void findSources();
-    [[nodiscard]] LoadedModel buildAny(const ModelLoader& loader) const;
+    [[nodiscard]] LoadedModel rehearse(const ModelLoader& loader) const;
     void describe(const LoadedModel& model);
 
     const SweepRequest& request_;
