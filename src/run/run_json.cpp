@@ -98,6 +98,17 @@ std::optional<EarlierRun> readEarlierRun(const std::filesystem::path& file) {
     return earlier;
 }
 
+std::string adoptEarlierRun(ModelRequest& request, RunOptions& options) {
+    const std::optional<EarlierRun> earlier = readEarlierRun(request.file);
+    if (!earlier) return "";
+    const bool unchanged = !request.ticks && !request.seed && request.settings.empty();
+    if (unchanged) request.ticks = earlier->interruptedAt;
+    if (!options.every) options.every = earlier->options.every;
+    if (!options.keepEvery) options.keepEvery = earlier->options.keepEvery;
+    if (options.record.empty()) options.record = earlier->options.record;
+    return unchanged ? earlier->digest : "";
+}
+
 bool isSameHistory(const std::string& scenario, const std::string& other) {
     const auto withoutEnd = [](const std::string& text) {
         Json json = Json::parse(text);

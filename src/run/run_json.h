@@ -11,6 +11,9 @@ void writeRunJson(const Timeline& timeline, const RunOptions& options, const Run
 /// What a model holds, as JSON: its resolved scenario, and how many there are of each kind.
 [[nodiscard]] std::string contentsAsJson(const LoadedModel& model);
 
+/// If the request's file is a run.json, takes from it what is left open. Returns the digest that is then due, if any.
+std::string adoptEarlierRun(ModelRequest& request, RunOptions& options);
+
 /// Whether two scenarios in JSON differ in nothing but their last tick.
 [[nodiscard]] bool isSameHistory(const std::string& scenario, const std::string& other);
 

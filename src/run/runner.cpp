@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <exception>
 #include <utility>
 
 #include <orrery/engine/archive_file.h>
@@ -145,7 +146,7 @@ RunResult Runner::runToEnd() {
         } catch (const std::system_error&) {
             message += "; resume it when its folder can be written again";
         }
-        throw std::runtime_error(message);
+        std::throw_with_nested(std::runtime_error(message));
     }
 }
 

@@ -71,18 +71,6 @@ void printParameter(const Parameter& parameter) {
     fmt::print("  {:<30} {}{}\n", parameter.name + '=' + toString(parameter.value), parameter.description, range);
 }
 
-/// Takes from an earlier run.json what the command line leaves open. Returns the digest that is then due, if any.
-std::string adoptEarlierRun(Arguments& arguments) {
-    const std::optional<EarlierRun> earlier = readEarlierRun(arguments.model.file);
-    if (!earlier) return "";
-    const bool unchanged = !arguments.model.ticks && !arguments.model.seed && arguments.model.settings.empty();
-    if (unchanged) arguments.model.ticks = earlier->interruptedAt;
-    if (!arguments.run.every) arguments.run.every = earlier->options.every;
-    if (!arguments.run.keepEvery) arguments.run.keepEvery = earlier->options.keepEvery;
-    if (arguments.run.record.empty()) arguments.run.record = earlier->options.record;
-    return unchanged ? earlier->digest : "";
-}
-
 ProgressBar::State progressOf(const LoadedModel& model) {
     std::uint64_t living = 0;
     for (const Table* table : model.simulation->all<Table>()) living += table->count();
@@ -143,7 +131,7 @@ int forkCommand(const Program& program, const Arguments& arguments) {
 
 int runCommand(const Program& program, Arguments arguments) {
     checkOutFolder(arguments.run.out);
-    const std::string dueDigest = adoptEarlierRun(arguments);
+    const std::string dueDigest = adoptEarlierRun(arguments.model, arguments.run);
     LoadedModel model = loaderWithPlugins(program, arguments)(arguments.model);
     const RunResult result =
         attend(program, arguments, [&](const RunOptions& options) { return run(std::move(model), options); });
