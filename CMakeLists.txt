@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(orrery VERSION 0.1.0 DESCRIPTION "An engine for living worlds" LANGUAGES CXX)
 
 option(ORRERY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_PYTHON "Build the Python package" OFF)
 option(ORRERY_BENCHMARKS "Build the benchmarks" OFF)
 
 include(cmake/targets.cmake)
@@ -13,6 +14,9 @@ add_subdirectory(src/apollo)
 add_subdirectory(src/run)
 add_subdirectory(src/scenario)
 add_subdirectory(src/cli)
+if(ORRERY_PYTHON)
+    add_subdirectory(src/python)
+endif()
 
 include(cmake/package.cmake)
 

@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 BUILD := build/release
 NEED := scripts/install-packages
 
-.PHONY: run program test asan tsan clang lint bench survival install clean
+.PHONY: run program test asan tsan clang lint bench survival install wheel clean
 .NOTPARALLEL:
 
 ## run: evolve the meadow; ARGS="--seed 2" adds options
@@ -20,7 +20,7 @@ program: $(BUILD)/build.ninja
 
 $(BUILD)/build.ninja:
 	@$(NEED) build
-	cmake --preset release -DORRERY_TESTS=OFF --log-level=WARNING
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF --log-level=WARNING
 
 define test_preset
 	@$(NEED) build test
@@ -54,7 +54,7 @@ bench:
 	@$(NEED) build test bench
 	@if [ ! -d build/entt ] && command -v micromamba >/dev/null; then micromamba create -qy -p ./build/entt -c conda-forge entt; fi
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target bench/all orrery
+	cmake --build --preset release -j $(JOBS) --target bench/all orrery orrery_python
 	$(BUILD)/bench/meadow $(BUILD)/bench/baseline_meadow
 	$(BUILD)/bench/actors
 	bench/recording $(BUILD)/bin/orrery
@@ -63,6 +63,7 @@ bench:
 	$(BUILD)/bench/entities
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi
 	$(BUILD)/bench/abm_compare
+	bench/python $(BUILD)
 
 ## survival: every shipped scenario is alive at tick 10,000 in 9 seeds of 10
 survival: program
@@ -71,9 +72,16 @@ survival: program
 ## install: the program, libraries, headers, CMake package and scenarios, under PREFIX
 install:
 	@$(NEED) build
-	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
 	cmake --build --preset release -j $(JOBS)
 	cmake --install $(BUILD) --prefix $(if $(filter ~%,$(PREFIX)),$(PREFIX),"$(PREFIX)")
+
+## wheel: the Python package with the libraries and the program, in build/dist
+wheel:
+	@$(NEED) build test
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
+	cmake --build --preset release -j $(JOBS)
+	ORRERY_BUILD_DIR=$(BUILD) $$(scripts/python-of $(BUILD)) -m pip wheel --no-build-isolation --no-deps --no-index -w build/dist .
 
 clean:
 	rm -rf build

@@ -23,6 +23,14 @@ dependencies:
   - gtest
   - gmock
   - python >=3.11
+  # The Python package
+  - numpy >=1.24
+  - pybind11 >=2.10
+  - pandas
+  - pytest
+  - pip
+  - setuptools >=64
+  - wheel
   # Lint
   - clang-format-19
   - clang-tools =19

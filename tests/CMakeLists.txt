@@ -9,6 +9,9 @@ add_subdirectory(run)
 add_subdirectory(support/plugins)
 add_subdirectory(scenario)
 add_subdirectory(cli)
+if(ORRERY_PYTHON)
+    add_subdirectory(python)
+endif()
 
 orrery_test(BigWorldApiTests orrery::bigworld SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/test_bigworld_api.cpp)
 

@@ -1,0 +1,13 @@
+"""The `orrery` command: the program that the wheel carries."""
+
+import os
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    os.execv(Path(__file__).parent / "bin" / "orrery", ["orrery", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""From what a caller names, a scenario or a model, to what the engine builds."""
+
+import inspect
+import operator
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from .components import Component
+from .model import Model
+from .parameters import Parameter, as_toml
+
+PathLike = str | os.PathLike[str]
+Source = PathLike | type[Model]
+Settings = Mapping[str, object]
+
+_USUAL_HANDLERS: dict[int, Any] = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
+
+
+def loader_of(model: Source | None, components: Iterable[Component]) -> _native.Loader:
+    """Of a model's class, or else of scenarios. A run keeps a copy of the Python files that it names."""
+    components = list(components)
+    if not all(isinstance(component, Component) for component in components):
+        raise TypeError("a component needs @orrery.sensor(), reflex(), brain() or actuator()")
+    if not isinstance(model, type):
+        return _native.scenario_loader(components).with_sources(_sources(each.function for each in components))
+    if not issubclass(model, Model):
+        raise TypeError(f"{model.__name__} is not a subclass of orrery.Model")
+    if components:
+        raise TypeError("components belong to scenarios, not to models")
+    declared = {name: value for name, value in inspect.getmembers(model) if isinstance(value, Parameter)}
+    loader = _native.model_loader(
+        model.__name__, declared, model._build, model.ticks, model.every, model.ends_when_all_have_died
+    )
+    return loader.with_sources(_sources([model]))
+
+
+def _sources(definitions: Iterable[object]) -> dict[str, bytes]:
+    modules = filter(None, map(inspect.getmodule, definitions))
+    files = [Path(getattr(module, "__file__", None) or "") for module in modules]
+    return {f"code/{file.name}": file.read_bytes() for file in files if file.is_file()}
+
+
+def whole(name: str, value: int, low: int = 0, high: int = 2**63 - 1) -> int:
+    if not low <= operator.index(value) <= high:
+        raise _native.InputError(f"{name}: must be from {low} to {high}, not {value}")
+    return operator.index(value)
+
+
+def whole_or_none(name: str, value: int | None, low: int = 0) -> int | None:
+    return None if value is None else whole(name, value, low)
+
+
+def as_settings(settings: Settings | None) -> list[str]:
+    return [f"{key}={as_toml(value)}" for key, value in (settings or {}).items()]
+
+
+def request_of(
+    source: Source | None, settings: Settings | None, seed: int | None, ticks: int | None, threads: int
+) -> _native.Request:
+    file = os.fsencode("" if source is None or isinstance(source, type) else source)
+    seed, ticks = whole_or_none("seed", seed), whole_or_none("ticks", ticks)
+    return _native.Request(file, as_settings(settings), seed, ticks, whole("threads", threads, 0, 1024))
+
+
+@contextmanager
+def between_ticks() -> Iterator[Callable[[], bool]]:
+    """Holds back Ctrl-C and SIGTERM until the block ends, and gives a function that is false once one has come.
+
+    A second signal acts at once, for code that is stuck.
+    """
+    held: list[int] = []
+    ours = threading.current_thread() is threading.main_thread()
+    usual = _USUAL_HANDLERS if ours else {}
+    taken = {number: handler for number, handler in usual.items() if signal.getsignal(number) == handler}
+
+    def deliver() -> None:
+        for number, handler in taken.items():
+            signal.signal(number, handler)
+        if held:
+            signal.raise_signal(held.pop())
+
+    def hold(number: int, frame: object) -> None:
+        again, held[:] = bool(held), [number]
+        if again:
+            deliver()
+
+    for number in taken:
+        signal.signal(number, hold)
+    try:
+        yield lambda: not held
+    finally:
+        deliver()

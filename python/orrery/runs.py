@@ -1,0 +1,151 @@
+"""Runs that leave a folder, as the command line's do."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from .components import Component
+from .loading import PathLike, Settings, Source, between_ticks, loader_of, request_of, whole_or_none
+from .model import Model
+from .world import World, restore
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def read_csv(file: Path, **options: object) -> "DataFrame":
+    import pandas
+
+    return pandas.read_csv(file, float_precision="round_trip", **options)
+
+
+class Run:
+    """A run's folder, whoever made it."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder).absolute()
+        self.info: dict[str, Any] = json.loads((self.folder / "run.json").read_bytes())
+        """All of run.json."""
+
+    @property
+    def digest(self) -> str:
+        return str(self.info["digest"])
+
+    @property
+    def ticks(self) -> int:
+        return int(self.info["ticks"])
+
+    def stats(self) -> "DataFrame":
+        """stats.csv, indexed by tick."""
+        return read_csv(self.folder / "stats.csv", index_col="tick")
+
+    def records(self, kind: str) -> "DataFrame":
+        """What `record` kept of a kind: a row for each actor and recorded tick."""
+        return read_csv(self.folder / f"record-{kind}.csv")
+
+    def world(
+        self, model: type[Model] | None = None, *, at: int | None = None, components: Iterable[Component] = ()
+    ) -> World:
+        """The world of the last snapshot, or of the one kept at that tick."""
+        files = _native.snapshots(os.fsencode(self.folder))
+        tick = max(files, default=0) if at is None else at
+        if tick not in files:
+            raise _native.InputError(f"{self.folder} has no snapshot of tick {tick}, only of {list(files)}")
+        return restore(os.fsdecode(files[tick]), model, components=components)
+
+    def __repr__(self) -> str:
+        return f"<run of {self.ticks} ticks in {self.folder}>"
+
+
+@contextmanager
+def _original_errors() -> Iterator[None]:
+    """The runner says where a run failed. That becomes a note on the exception that Python code raised."""
+    try:
+        yield
+    except RuntimeError as failure:
+        original = failure.__cause__
+        if original is None or original.__traceback__ is None:
+            raise
+        original.add_note(str(failure).partition(f": {type(original).__name__}")[0])
+        raise original from original.__cause__
+
+
+def options_of(
+    out: PathLike | None, every: int | None, keep_every: int | None, record: Sequence[str]
+) -> _native.Options:
+    return _native.Options(
+        os.fsencode(out or ""), whole_or_none("every", every, 1), whole_or_none("keep_every", keep_every, 1),
+        ",".join([record] if isinstance(record, str) else record).split(",") if record else [],
+    )
+
+
+def _ended(folder: PathLike | bytes) -> Run:
+    ended = Run(os.fsdecode(folder))
+    if reason := ended.info.get("cannot_resume"):
+        warnings.warn(f"the run in {ended.folder} cannot be resumed or forked: {reason}", stacklevel=3)
+    return ended
+
+
+def run(
+    source: Source,
+    out: PathLike | None = None,
+    *,
+    ticks: int | None = None,
+    seed: int | None = None,
+    set: Settings | None = None,
+    threads: int = 0,
+    every: int | None = None,
+    keep_every: int | None = None,
+    record: Sequence[str] = (),
+    components: Iterable[Component] = (),
+) -> Run:
+    """`orrery run`, for a scenario or a model. `out` is new or empty; without it, a new folder under runs/.
+
+    Ctrl-C and SIGTERM take effect once the run is saved.
+    """
+    loader, request = loader_of(source, components), request_of(source, set, seed, ticks, threads)
+    with between_ticks() as keep_going, _original_errors():
+        folder = _native.run(loader, request, options_of(out, every, keep_every, record), keep_going)
+    return _ended(folder)
+
+
+def resume(
+    folder: PathLike,
+    model: type[Model] | None = None,
+    *,
+    ticks: int | None = None,
+    threads: int = 0,
+    components: Iterable[Component] = (),
+) -> Run:
+    """`orrery resume`: continues a run in place, to the tick `ticks` or to its planned end."""
+    with between_ticks() as keep_going, _original_errors():
+        _native.resume(loader_of(model, components), request_of(folder, None, None, ticks, threads), keep_going)
+    return _ended(folder)
+
+
+def fork(
+    folder: PathLike,
+    out: PathLike,
+    model: type[Model] | None = None,
+    *,
+    at: int | None = None,
+    ticks: int | None = None,
+    seed: int | None = None,
+    set: Settings | None = None,
+    threads: int = 0,
+    every: int | None = None,
+    keep_every: int | None = None,
+    record: Sequence[str] = (),
+    components: Iterable[Component] = (),
+) -> Run:
+    """`orrery fork`: a new run from another's last snapshot, or from the one kept `at` a tick."""
+    loader, request = loader_of(model, components), request_of(folder, set, seed, ticks, threads)
+    options = options_of(out, every, keep_every, record)
+    with between_ticks() as keep_going, _original_errors():
+        made = _native.fork(loader, request, whole_or_none("at", at), options, keep_going)
+    return _ended(made)

@@ -1,0 +1,92 @@
+"""Many runs over a grid of settings."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import _native
+from .components import Component
+from .loading import PathLike, Settings, Source, between_ticks, loader_of, request_of, whole
+from .parameters import as_toml
+from .runs import Run, options_of, read_csv
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+class Sweep:
+    """A sweep's folder, whoever made it."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder).absolute()
+
+    def runs(self) -> "DataFrame":
+        """runs.csv, indexed by run: the varied keys, seed, digest, how it ended, and its last statistics."""
+        return read_csv(self.folder / "runs.csv", index_col="run", dtype={"digest": str, "reason": str})
+
+    def run(self, number: int) -> Run:
+        return Run(self._folders()[number])
+
+    def stats(self) -> "DataFrame":
+        """Every recorded row of every run that did not fail, beside the run's number, varied keys and seed."""
+        import pandas
+
+        runs, folders = self.runs(), self._folders()
+        tables = {number: Run(folders[number]).stats() for number in runs.index[runs["ending"] != "failed"]}
+        if not tables:
+            raise ValueError(f"{self.folder} has no run that did not fail")
+        labels = runs.iloc[:, : runs.columns.get_loc("seed") + 1]
+        return labels.join(pandas.concat(tables, names=["run"]), how="inner").reset_index()
+
+    def _folders(self) -> dict[int, Path]:
+        return {int(folder.name[4:]): folder for folder in self.folder.glob("run-*") if folder.name[4:].isdigit()}
+
+    def __repr__(self) -> str:
+        return f"<sweep in {self.folder}>"
+
+
+def _choice(value: object) -> str:
+    """A plain word needs no quotes, and runs.csv shows each value as it is written here."""
+    plain = isinstance(value, str) and re.fullmatch(r"(?!(true|false|inf|nan)$)[A-Za-z_][\w-]*", value)
+    return str(value) if plain else as_toml(value)
+
+
+def sweep(
+    source: Source | None,
+    out: PathLike,
+    *,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    replicates: int = 1,
+    shard: tuple[int, int] | None = None,
+    fork_from: PathLike | None = None,
+    ticks: int | None = None,
+    seed: int | None = None,
+    set: Settings | None = None,
+    threads: int = 0,
+    every: int | None = None,
+    keep_every: int | None = None,
+    record: Sequence[str] = (),
+    components: Iterable[Component] = (),
+    progress: Callable[[int, int], object] = lambda done, runs: None,
+) -> Sweep:
+    """`orrery sweep`: every combination of `vary`. The same call continues it.
+
+    Values may also be a string as `--vary` takes it, such as "0:1:0.25". `fork_from` is a run or a sweep to fork;
+    `source` is then its model, or None for a scenario. A run that fails keeps its row, and gives a warning.
+    """
+    varied = [
+        f"{key}={values if isinstance(values, str) else ','.join(map(_choice, values))}"
+        for key, values in (vary or {}).items()
+    ]
+    with between_ticks() as keep_going:
+        failure = _native.sweep(
+            loader_of(source, components), request_of(source, set, seed, ticks, threads),
+            options_of(out, every, keep_every, record), os.fsencode(fork_from or ""), varied,
+            whole("replicates", replicates, 1), "" if shard is None else f"{shard[0]}/{shard[1]}", keep_going, progress,
+        )
+    if failure:
+        warnings.warn(f"some runs failed; the first was {os.fsdecode(failure)}", stacklevel=2)
+    return Sweep(out)

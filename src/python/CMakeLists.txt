@@ -1,0 +1,39 @@
+# The package `orrery`, importable from the build folder with PYTHONPATH=build/release/python.
+
+function(orrery_has_numpy accepted interpreter)
+    execute_process(COMMAND ${interpreter} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(NOT status EQUAL 0)
+        set(${accepted} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+
+# The first python3 on the PATH is often a version manager's, without the system's packages.
+find_program(Python_EXECUTABLE python3 VALIDATOR orrery_has_numpy)
+if(NOT Python_EXECUTABLE)
+    message(FATAL_ERROR "No python3 on the PATH has NumPy. Install it, or pass -DORRERY_PYTHON=OFF.")
+endif()
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+find_package(fmt 9 REQUIRED)
+
+set(package_dir ${PROJECT_BINARY_DIR}/python/orrery)
+pybind11_add_module(orrery_python MODULE NO_EXTRAS)
+orrery_sources(orrery_python)
+target_include_directories(orrery_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(orrery_python PRIVATE orrery::scenario fmt::fmt)
+orrery_quick_to_build(orrery_python)
+# As one file, pybind11's own code is compiled once.
+set_target_properties(orrery_python PROPERTIES
+    OUTPUT_NAME _native
+    LIBRARY_OUTPUT_DIRECTORY ${package_dir}
+    INSTALL_RPATH "$ORIGIN/lib"
+    UNITY_BUILD ON
+    UNITY_BUILD_BATCH_SIZE 0)
+install(TARGETS orrery_python DESTINATION . COMPONENT python EXCLUDE_FROM_ALL)
+
+file(GLOB modules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/orrery/*.py)
+file(MAKE_DIRECTORY ${package_dir})
+foreach(module IN LISTS modules)
+    cmake_path(GET module FILENAME name)
+    file(CREATE_LINK ${module} ${package_dir}/${name} SYMBOLIC)
+endforeach()
