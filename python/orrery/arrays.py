@@ -44,6 +44,11 @@ def frozen(values: Array) -> Array:
     return values.view(Column)
 
 
+def column_of(values: Array, declared: bool) -> Array:
+    """The engine's own counts are unsigned, in which `energy - 400` would wrap. Those that a user `declared` stay."""
+    return frozen(values if declared or values.dtype.kind != "u" else values.astype(np.int64))
+
+
 def each(values: ArrayLike, size: int, dtype: DTypeLike, what: str) -> Array:
     """One value or `size` of them, as `size` of that type. Whole numbers and bools are never rounded or wrapped."""
     given = np.asarray(values)

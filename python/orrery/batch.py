@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Keyed, each, frozen
+from .arrays import Array, Keyed, column_of, each
 from .spaces import Extent, Grid
 
 if TYPE_CHECKING:
@@ -45,10 +45,7 @@ class Batch(Keyed, Generic[A]):
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, str):
             return Batch(self.kind, np.ravel(self._handles[key]))
-        values = self._native.read(self._handles, key)
-        # Cells and nodes are kept small and unsigned, in which sums and differences would wrap.
-        small = key in self.kind._class._place and values.dtype.kind == "u"
-        return frozen(values.astype(np.int64) if small else values)
+        return column_of(self._native.read(self._handles, key), key in self.kind._dtypes)
 
     def __setitem__(self, column: str, values: ArrayLike) -> None:
         if column in ("id", *self.kind._class._place):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _native
-from .arrays import Array, Keyed, each, frozen
+from .arrays import Array, Keyed, column_of, each, frozen
 from .parameters import Gene, Parameter, parameters_of
 
 Function = Callable[..., ArrayLike | None]
@@ -68,7 +68,7 @@ class Actors(Keyed):
 
     def __getitem__(self, column: str) -> Array:
         """A read-only copy of any column of the kind: "id", "x", "y", "heading", "energy", "age", or a component's."""
-        return frozen(self._native.read(column))
+        return column_of(self._native.read(column), column in self._needs.columns)
 
     def __setitem__(self, column: str, values: ArrayLike) -> None:
         """Writes one of this component's own columns."""
@@ -130,7 +130,7 @@ class Actors(Keyed):
 
     def spend(self, most: ArrayLike) -> Array:
         """Pays whole units of energy into the free pool, as far as each can. Returns what each paid."""
-        return self._native.spend(each(most, len(self), np.uint64, "energy") * self.active)
+        return self._native.spend(each(most, len(self), np.uint64, "energy") * self.active).astype(np.int64)
 
     def graze(self, bite: ArrayLike) -> None:
         """Asks for whole units of the field that it `grazes`. Rivals are served fairly, after all moves."""

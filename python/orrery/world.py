@@ -5,10 +5,11 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from .arrays import Array, each, frozen
+from .arrays import Array, column_of, each, frozen
 from .components import Component
 from .loading import (
     PathLike, Settings, Source, as_settings, between_ticks, loader_of, request_of, whole, whole_or_none,
@@ -33,7 +34,7 @@ class Kind(Mapping[str, Array]):
         return self._native.count(self.name)
 
     def __getitem__(self, column: str) -> Array:
-        return frozen(self._native.read(self.name, column))
+        return column_of(self._native.read(self.name, column), column in self._world._writable(self.name))
 
     def __setitem__(self, column: str, values: ArrayLike) -> None:
         """Writes a column that Python code declared."""
@@ -55,7 +56,7 @@ class Kind(Mapping[str, Array]):
         """The columns of one value an actor, indexed by id."""
         import pandas
 
-        columns = {name: self._native.read(self.name, name) for name in self}
+        columns = {name: np.asarray(self[name]) for name in self}
         return pandas.DataFrame({name: cells for name, cells in columns.items() if cells.ndim == 1}).set_index("id")
 
     def __repr__(self) -> str:

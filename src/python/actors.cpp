@@ -223,9 +223,13 @@ void Actors::file(const std::optional<april::Claim<T>>& claim, py::handle wishes
 }
 
 void Actors::claim(const std::string& deed, py::handle wishes) {
-    if (deed == "graze") return file(grants().bites, wishes);
-    if (deed == "hunt") return file(grants().hunts, wishes);
-    file(deed == "mate" ? grants().mates : grants().divides, wishes);
+    if (deed == "graze") {
+        file(grants().bites, wishes);
+    } else if (deed == "hunt") {
+        file(grants().hunts, wishes);
+    } else {
+        file(deed == "mate" ? grants().mates : grants().divides, wishes);
+    }
 }
 
 }  // namespace orrery::python

@@ -172,7 +172,7 @@ void Kind::setClass(py::handle type) {
 py::object Kind::objectOf(Agent agent) {
     const Id id = agent ? agents_->id(agent) : kNoId;
     if (id == kNoId) return py::none();
-    if (PyObject* const* known = objectsById_.find(id)) {
+    if (const py::handle* known = objectsById_.find(id)) {
         asAgent(*known).row = agents_->rowToRead(agent);
         return py::reinterpret_borrow<py::object>(*known);
     }
@@ -184,7 +184,7 @@ py::object Kind::objectOf(Agent agent) {
     asAgent(object).kind = this;
     asAgent(object).id = id;
     objects_.push_back(object);
-    objectsById_.insert(id, object.ptr());
+    objectsById_.insert(id, object);
     return object;
 }
 

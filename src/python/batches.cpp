@@ -23,7 +23,8 @@ std::vector<Row> rowsOf(const Kind& kind, py::handle batch) {
     std::vector<Row> rows(handles.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const auto agent = std::bit_cast<Agent>(handles[i]);
-        if (!kind.agents().owns(agent) || (rows[i] = kind.agents().rowToRead(agent)) >= kind.table().rows()) {
+        rows[i] = kind.agents().owns(agent) ? kind.agents().rowToRead(agent) : kNoRow;
+        if (rows[i] >= kind.table().rows()) {
             throw std::logic_error("a batch is good until its tick ends: take a new one with batch()");
         }
     }
@@ -135,8 +136,11 @@ void giveTurns(Kind& kind, py::handle rule, bool shuffled) {
         if (result == nullptr) throw py::error_already_set();
         Py_DECREF(result);
     };
-    if (shuffled) return kind.agents().shuffled(turn);
-    kind.agents().inOrder(turn);
+    if (shuffled) {
+        kind.agents().shuffled(turn);
+    } else {
+        kind.agents().inOrder(turn);
+    }
 }
 
 py::list objectsOf(Kind& kind, py::handle batch) {

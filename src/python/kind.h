@@ -60,7 +60,7 @@ private:
     std::vector<std::unique_ptr<AnyProperty>> properties_;
     std::size_t classNumber_ = 0;  ///< Among what the script keeps.
     std::vector<py::object> objects_;
-    IdMap<PyObject*> objectsById_;
+    IdMap<py::handle> objectsById_;
 };
 
 /// The living agent that a Python object stands for.

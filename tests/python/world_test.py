@@ -29,6 +29,7 @@ def test_columns_and_fields_add_up_to_the_ledger() -> None:
     assert {"id", "x", "y", "energy", "age", "generation"} <= set(grazers)
     assert np.all(grazers["id"][1:] > grazers["id"][:-1])
     assert 32 < grazers["x"].max() < 48 and grazers["y"].max() < 32
+    assert (grazers["energy"] - 10**6).max() < 0
     assert grazers["genes"].shape == (grazers.count, 90)
     assert world.fields["grass"].shape == (32, 48)
     held = sum(kind["energy"].sum() for kind in world.kinds.values()) + world.fields["grass"].sum()
