@@ -1,8 +1,11 @@
 #include <orrery/engine/random.h>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <stdexcept>
 
 #include <orrery/engine/math.h>
 
@@ -71,6 +74,10 @@ double standardExponential(Random& random) {
 }
 
 }  // namespace
+
+void Random::refuseRange(int low, int high) {
+    throw std::invalid_argument(fmt::format("between({}, {}) has no number to draw: give the lower first", low, high));
+}
 
 double Random::normal() {
     static const Ziggurat<HalfNormal> kZiggurat;

@@ -47,6 +47,22 @@ Part* Simulation::findPart(std::string_view name) const {
     return found == parts_.end() ? nullptr : found->get();
 }
 
+void Simulation::addMeasure(std::string name, std::function<Number()> read) {
+    auto readAside = [this, key = hashName(name), read = std::move(read)] {
+        static constexpr Purpose kMeasures("measures");
+        const Random stream = std::exchange(stream_, draws(kMeasures).of(key));
+        try {
+            const Number value = read();
+            stream_ = stream;
+            return value;
+        } catch (...) {
+            stream_ = stream;
+            throw;
+        }
+    };
+    measures_.push_back({std::move(name), std::move(readAside)});
+}
+
 void Simulation::audit() const {
     Energy held = 0;
     for (const auto& part : parts_) held += part->energyHeld();

@@ -34,8 +34,10 @@ public:
         return static_cast<std::uint64_t>((Wide{bits()} * count) >> 64);
     }
 
-    /// A whole number from `low` to `high`, both included; `high` must not be the smaller.
+    /// A whole number from `low` to `high`, both included. Throws std::invalid_argument if there is none.
     constexpr int between(int low, int high) {
+        if (high < low) [[unlikely]]
+            refuseRange(low, high);
         return static_cast<int>(
             low + static_cast<std::int64_t>(below(static_cast<std::uint64_t>(std::int64_t{high} - low) + 1)));
     }
@@ -71,6 +73,8 @@ public:
     [[nodiscard]] constexpr std::uint64_t state() const { return state_; }
 
 private:
+    [[noreturn, gnu::cold]] static void refuseRange(int low, int high);
+
     std::uint64_t state_;
 };
 

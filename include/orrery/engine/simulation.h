@@ -101,9 +101,8 @@ public:
         return found;
     }
 
-    void addMeasure(std::string name, std::function<Number()> read) {
-        measures_.push_back({std::move(name), std::move(read)});
-    }
+    /// While `read` runs, stream() gives numbers of the measure's own, so that looking never changes the history.
+    void addMeasure(std::string name, std::function<Number()> read);
     [[nodiscard]] std::span<const Measure> measures() const { return measures_; }
 
     /// A hash of the whole state: the same on any thread count, instruction set and compiler, observed or not.

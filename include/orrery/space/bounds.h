@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 #include <orrery/engine/hash.h>
 #include <orrery/engine/part.h>
@@ -98,9 +99,18 @@ struct Bounds {
 /// Tells whoever draws a simulation what the "x" and "y" columns of its tables range over.
 class Area : public Part {
 public:
+    /// One of a model's spaces, with the tables and fields that lie in it.
+    struct Map {
+        Bounds bounds;
+        std::vector<const Part*> parts{};
+    };
+
     explicit Area(Bounds bounds) : Part("(area)"), bounds_(bounds) {}
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
+
+    /// With none, everything lies within bounds(). They are for drawing, and no part of the state.
+    [[nodiscard]] std::vector<Map>& maps() { return maps_; }
 
     [[nodiscard]] std::uint64_t digest() const override {
         return combine(combine(bounds_.width, bounds_.height), static_cast<std::uint64_t>(bounds_.edges));
@@ -111,6 +121,7 @@ public:
 
 private:
     Bounds bounds_;
+    std::vector<Map> maps_;
 };
 
 }  // namespace orrery
