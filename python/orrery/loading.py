@@ -3,12 +3,8 @@
 import inspect
 import operator
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from . import _native
 from .components import Component
@@ -18,8 +14,6 @@ from .parameters import Parameter, as_toml
 PathLike = str | os.PathLike[str]
 Source = PathLike | type[Model]
 Settings = Mapping[str, object]
-
-_USUAL_HANDLERS: dict[int, Any] = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
 
 
 def loader_of(model: Source | None, components: Iterable[Component]) -> _native.Loader:
@@ -66,33 +60,3 @@ def request_of(
     file = os.fsencode("" if source is None or isinstance(source, type) else source)
     seed, ticks = whole_or_none("seed", seed), whole_or_none("ticks", ticks)
     return _native.Request(file, as_settings(settings), seed, ticks, whole("threads", threads, 0, 1024))
-
-
-@contextmanager
-def between_ticks() -> Iterator[Callable[[], bool]]:
-    """Holds back Ctrl-C and SIGTERM until the block ends, and gives a function that is false once one has come.
-
-    A second signal acts at once, for code that is stuck.
-    """
-    held: list[int] = []
-    ours = threading.current_thread() is threading.main_thread()
-    usual = _USUAL_HANDLERS if ours else {}
-    taken = {number: handler for number, handler in usual.items() if signal.getsignal(number) == handler}
-
-    def deliver() -> None:
-        for number, handler in taken.items():
-            signal.signal(number, handler)
-        if held:
-            signal.raise_signal(held.pop())
-
-    def hold(number: int, frame: object) -> None:
-        again, held[:] = bool(held), [number]
-        if again:
-            deliver()
-
-    for number in taken:
-        signal.signal(number, hold)
-    try:
-        yield lambda: not held
-    finally:
-        deliver()

@@ -98,7 +98,7 @@ class Model:
         return self._script.time()
 
     def measure(self, name: str, read: Callable[[], SupportsFloat]) -> None:
-        """Adds a column to the statistics. `read` must change nothing and draw no random numbers."""
+        """Adds a column to the statistics. `read` must change nothing."""
 
         def number() -> float:
             value = read()

@@ -4,13 +4,14 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from .components import Component
-from .loading import PathLike, Settings, Source, between_ticks, loader_of, request_of, whole_or_none
+from .interrupts import between_ticks
+from .loading import PathLike, Settings, Source, loader_of, request_of, whole_or_none
 from .model import Model
 from .world import World, restore
 
@@ -52,6 +53,7 @@ class Run:
         self, model: type[Model] | None = None, *, at: int | None = None, components: Iterable[Component] = ()
     ) -> World:
         """The world of the last snapshot, or of the one kept at that tick."""
+        _require_model(self.folder, model)
         files = _native.snapshots(os.fsencode(self.folder))
         tick = max(files, default=0) if at is None else at
         if tick not in files:
@@ -60,6 +62,14 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<run of {self.ticks} ticks in {self.folder}>"
+
+
+def _require_model(folder: PathLike, model: type[Model] | None) -> None:
+    """Only a scenario gives its world a size. Any other fault of the folder is the runner's to name."""
+    with suppress(OSError, json.JSONDecodeError, KeyError):
+        world = Run(folder).info["scenario"]["world"]
+        if model is None and "size" not in world:
+            raise _native.InputError(f"{folder} is a run of the model {world['name']}: give its class too")
 
 
 @contextmanager
@@ -123,6 +133,7 @@ def resume(
     components: Iterable[Component] = (),
 ) -> Run:
     """`orrery resume`: continues a run in place, to the tick `ticks` or to its planned end."""
+    _require_model(folder, model)
     with between_ticks() as keep_going, _original_errors():
         _native.resume(loader_of(model, components), request_of(folder, None, None, ticks, threads), keep_going)
     return _ended(folder)
@@ -144,6 +155,7 @@ def fork(
     components: Iterable[Component] = (),
 ) -> Run:
     """`orrery fork`: a new run from another's last snapshot, or from the one kept `at` a tick."""
+    _require_model(folder, model)
     loader, request = loader_of(model, components), request_of(folder, set, seed, ticks, threads)
     options = options_of(out, every, keep_every, record)
     with between_ticks() as keep_going, _original_errors():

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from . import _native
 from .components import Component
-from .loading import PathLike, Settings, Source, between_ticks, loader_of, request_of, whole
+from .interrupts import between_ticks
+from .loading import PathLike, Settings, Source, loader_of, request_of, whole
 from .parameters import as_toml
 from .runs import Run, options_of, read_csv
 

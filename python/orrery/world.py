@@ -11,9 +11,8 @@ from numpy.typing import ArrayLike
 from . import _native
 from .arrays import Array, column_of, each, frozen
 from .components import Component
-from .loading import (
-    PathLike, Settings, Source, as_settings, between_ticks, loader_of, request_of, whole, whole_or_none,
-)
+from .interrupts import between_ticks
+from .loading import PathLike, Settings, Source, as_settings, loader_of, request_of, whole, whole_or_none
 from .model import Model
 
 if TYPE_CHECKING:
@@ -46,6 +45,9 @@ class Kind(Mapping[str, Array]):
             )
         self._native.write(self.name, column, each(values, self.count, dtype, f"'{column}'"))
 
+    def __contains__(self, column: object) -> bool:
+        return column in self._native.columns(self.name)
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._native.columns(self.name))
 
@@ -77,6 +79,9 @@ class Fields(Mapping[str, Array]):
 
     def __len__(self) -> int:
         return len(self._native.fields())
+
+    def __repr__(self) -> str:
+        return f"<fields: {', '.join(self)}>"
 
 
 class World:

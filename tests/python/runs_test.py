@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -107,6 +109,24 @@ def test_a_bad_snapshot_is_refused(tmp_path: Path) -> None:
         orrery.restore(file, Schelling)
     with pytest.raises(FileNotFoundError):
         world.save(tmp_path / "nowhere" / "town.snap")
+
+
+def test_a_models_run_asks_for_its_class(tmp_path: Path) -> None:
+    orrery.run(Schelling, tmp_path, ticks=1)
+    with pytest.raises(orrery.InputError, match="model Schelling"):
+        orrery.resume(tmp_path, ticks=2)
+
+
+def test_python_may_exit_while_a_daemon_thread_runs(tmp_path: Path) -> None:
+    script = f"""
+import orrery, os, threading, time
+options = dict(source={str(MEADOW)!r}, ticks=10**12, set={SMALL}, out="run")
+threading.Thread(target=orrery.run, kwargs=options, daemon=True).start()
+while not os.path.exists("run/stats.csv"):
+    time.sleep(0.01)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert orrery.Run(tmp_path / "run").info["ending"] == "interrupted"
 
 
 def test_a_sweep_is_the_command_lines(tmp_path: Path) -> None:
