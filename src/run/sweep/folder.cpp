@@ -117,7 +117,7 @@ fs::path SweepFolder::folderOf(const fs::path& path, std::uint64_t run, std::uin
 }
 
 bool SweepFolder::lock(std::uint64_t byte, int command, int type) const {
-    flock range{};
+    struct flock range{};
     range.l_type = static_cast<short>(type);
     range.l_start = static_cast<off_t>(byte);
     range.l_len = 1;
