@@ -1,4 +1,4 @@
-"""Many runs over a grid of settings."""
+"""Many runs over a grid or a design of settings."""
 
 import os
 import re
@@ -60,6 +60,7 @@ def sweep(
     out: PathLike,
     *,
     vary: Mapping[str, Iterable[object]] | None = None,
+    design: PathLike | None = None,
     replicates: int = 1,
     shard: tuple[int, int] | None = None,
     fork_from: PathLike | None = None,
@@ -73,7 +74,7 @@ def sweep(
     components: Iterable[Component] = (),
     progress: Callable[[int, int], object] = lambda done, runs: None,
 ) -> Sweep:
-    """`orrery sweep`: every combination of `vary`. The same call continues it.
+    """`orrery sweep`: every combination of `vary`, or every row of the CSV file `design`. The same call continues it.
 
     Values may also be a string as `--vary` takes it, such as "0:1:0.25". `fork_from` is a run or a sweep to fork;
     `source` is then its model, or None for a scenario. A run that fails keeps its row, and gives a warning.
@@ -85,7 +86,7 @@ def sweep(
     with between_ticks() as keep_going:
         failure = _native.sweep(
             loader_of(source, components), request_of(source, set, seed, ticks, threads),
-            options_of(out, every, keep_every, record), os.fsencode(fork_from or ""), varied,
+            options_of(out, every, keep_every, record), os.fsencode(fork_from or ""), varied, os.fsencode(design or ""),
             whole("replicates", replicates, 1), "" if shard is None else f"{shard[0]}/{shard[1]}", keep_going, progress,
         )
     if failure:

@@ -48,8 +48,8 @@ py::dict snapshotFiles(const std::string& folder) {
 
 /// Returns why the first of the failed runs failed.
 py::bytes sweepModel(const Loader& loader, const ModelRequest& model, const RunOptions& options,
-                     const std::string& from, const std::vector<std::string>& vary, std::uint64_t replicates,
-                     const std::string& shard, py::handle keepGoing, py::handle progress) {
+                     const std::string& from, const std::vector<std::string>& vary, const std::string& design,
+                     std::uint64_t replicates, const std::string& shard, py::handle keepGoing, py::handle progress) {
     SweepProgress last;
     const py::cpp_function report([&] {
         progress(last.done, last.runs);
@@ -65,6 +65,7 @@ py::bytes sweepModel(const Loader& loader, const ModelRequest& model, const RunO
                                                    .run = options,
                                                    .from = from,
                                                    .vary = vary,
+                                                   .design = design,
                                                    .replicates = replicates,
                                                    .shard = shard,
                                                    .keepGoing = watch});

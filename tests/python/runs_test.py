@@ -139,13 +139,14 @@ def test_a_sweep_is_the_command_lines(tmp_path: Path) -> None:
     assert list(ours.stats().groupby(["world.edges", "tick"]).size()) == [4] * 4
 
 
-def test_a_models_sweep_goes_by_shards_and_forks(tmp_path: Path) -> None:
-    options: dict[str, Any] = {"set": MODELS[1][1], "ticks": 3, "vary": {"wanted": [3, 8]}, "replicates": 2}
+def test_a_models_sweep_goes_by_shards_and_designs_and_forks(tmp_path: Path) -> None:
+    (tmp_path / "design.csv").write_text("wanted,radius\n3,1\n8,2\n")
+    options: dict[str, Any] = {"set": MODELS[1][1], "ticks": 3, "design": tmp_path / "design.csv", "replicates": 2}
     assert len(orrery.sweep(Schelling, tmp_path / "first", shard=(1, 2), **options).runs()) == 2
     told: list[object] = []
     first = orrery.sweep(Schelling, tmp_path / "first", progress=lambda *news: told.append(news), **options)
     assert list(first.runs()["wanted"]) == [3, 3, 8, 8] and told[-1] == (4, 4)
-    world = orrery.load(Schelling, seed=first.runs()["seed"][4], set={**MODELS[1][1], "wanted": 8})
+    world = orrery.load(Schelling, seed=first.runs()["seed"][4], set={**MODELS[1][1], "wanted": 8, "radius": 2})
     world.advance(3)
     assert world.digest() == first.runs()["digest"][4]
     forks = orrery.sweep(Schelling, tmp_path / "forks", fork_from=first.folder, vary={"wanted": "0:1:1"}, ticks=5)
