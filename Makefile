@@ -59,6 +59,7 @@ bench:
 	$(BUILD)/bench/actors
 	bench/recording $(BUILD)/bin/orrery
 	bench/sweep $(BUILD)/bin/orrery
+	$(BUILD)/bench/snapshots $(BUILD)
 	$(BUILD)/bench/timers
 	$(BUILD)/bench/entities
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <april/ref.h>
+#include <orrery/engine/archive.h>
 #include <orrery/engine/random.h>
 #include <orrery/engine/types.h>
 
@@ -12,6 +13,7 @@ namespace april {
 using ID = std::uint64_t;
 inline constexpr ID InvalidId = 0;
 
+using orrery::Archive;
 using orrery::Energy;
 
 /// The stream of the world that is calling this code; outside one, a stream of this thread with a fixed seed.

@@ -94,6 +94,15 @@ const Archive& Archive::group(std::string_view name) const {
     return *found->second;
 }
 
+void Archive::copyWhatIsLent() {
+    for (auto& [name, saved] : values_) {
+        if (const std::byte* lent = std::exchange(saved.lent, nullptr)) {
+            saved.own.assign(reinterpret_cast<const char*>(lent), saved.size);
+        }
+    }
+    for (const auto& [name, group] : groups_) group->copyWhatIsLent();
+}
+
 std::vector<std::string> Archive::names() const { return keysOf(values_); }
 std::vector<std::string> Archive::groupNames() const { return keysOf(groups_); }
 

@@ -42,6 +42,10 @@ Part& Simulation::adopt(std::unique_ptr<Part> part) {
     return *parts_.emplace_back(std::move(part));
 }
 
+void Simulation::discard(const Part& part) {
+    std::erase_if(parts_, [&](const std::unique_ptr<Part>& held) { return held.get() == &part; });
+}
+
 Part* Simulation::findPart(std::string_view name) const {
     const auto found = std::ranges::find(parts_, name, &Part::name);
     return found == parts_.end() ? nullptr : found->get();

@@ -1,11 +1,45 @@
 #include <orrery/space/energy_field.h>
 
 #include <algorithm>
-#include <vector>
+#include <limits>
+#include <utility>
 
 #include <orrery/engine/archive.h>
 
 namespace orrery {
+
+EnergyField::EnergyField(std::string name, Bounds bounds, const Archive& layout, Simulation& simulation)
+    : Field(std::move(name), bounds),
+      spec_{.growth = layout.get<Energy>("growth"), .cap = layout.get<Energy>("cap")},
+      largestCap_(layout.get<Energy>("largest_cap")),
+      ledger_(&simulation.ledger()) {
+    if (spec_.growth > spec_.cap || spec_.cap > largestCap_ || largestCap_ > kMaxCap) layout.refuse("has wrong caps");
+    if (layout.has("cover")) spec_.patches = {layout.get<double>("cover"), layout.get<double>("patch_size")};
+    if (largestCap_ > std::numeric_limits<std::uint8_t>::max()) planes_.emplace<Planes<std::uint16_t>>();
+    if (largestCap_ > std::numeric_limits<std::uint16_t>::max()) planes_.emplace<Planes<std::uint32_t>>();
+    const auto fill = [&, cells = bounds.cells()](auto& planes) {
+        planes.amounts.reserve(cells + 1);
+        if (!spec_.patches && !layout.has("caps")) return;
+        layout.fill("growths", std::span(planes.growths.reserve(cells + 1), cells));
+        layout.fill("caps", std::span(planes.caps.reserve(cells + 1), cells));
+    };
+    std::visit(fill, planes_);
+}
+
+void EnergyField::saveLayout(Archive& archive) const {
+    archive.put("growth", spec_.growth);
+    archive.put("cap", spec_.cap);
+    archive.put("largest_cap", largestCap_);
+    if (spec_.patches) {
+        archive.put("cover", spec_.patches->cover);
+        archive.put("patch_size", spec_.patches->size);
+    }
+    withPlanes([&]<class Amount>(const Planes<Amount>& planes) {
+        if (planes.caps.data() == nullptr) return;
+        archive.lend("growths", std::span<const Amount>(planes.growths.data(), bounds().cells()));
+        archive.lend("caps", std::span<const Amount>(planes.caps.data(), bounds().cells()));
+    });
+}
 
 void EnergyField::save(Archive& archive) const {
     withPlanes([&]<class Amount>(const Planes<Amount>& planes) {

@@ -103,6 +103,7 @@ protected:
 private:
     friend class ActorComp;
     friend class ActorFactory;
+    friend class Archivist;
     friend class Nursery;
     friend class Parts;
     friend class Roster;

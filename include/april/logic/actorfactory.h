@@ -35,6 +35,8 @@ protected:
     static bool setDNA(Actor* actor, const DNA& dna);
 
 private:
+    friend class Archivist;
+
     DNA defaultDna_;
 };
 

@@ -29,6 +29,12 @@ public:
     [[nodiscard]] virtual Component* next() const { return nullptr; }
     [[nodiscard]] virtual Component* prev() const { return nullptr; }
 
+    /// An override calls the base, which has the payload, and adds its own values; false fails the whole save or load.
+    /// What an object saves is also what the digest knows of it, so save() must change nothing, and write no address.
+    virtual bool save(Archive& archive) const;
+    /// Called on a freshly made object, once all the world's objects are there again.
+    virtual bool load(const Archive& archive);
+
 protected:
     Component() = default;
     ~Component() override = default;

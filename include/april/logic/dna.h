@@ -110,6 +110,10 @@ public:
     /// Uniform within ±5e-7.
     [[nodiscard]] static double dnaNoise();
 
+    /// For a DNA that is part of your own object's state; give it a group. Both throw orrery::ArchiveError.
+    void save(Archive& archive) const;
+    void load(const Archive& archive);
+
     [[nodiscard]] bool operator==(const DNA& other) const;
 
 private:

@@ -27,6 +27,7 @@ protected:
     ~EventData() override = default;
 
 private:
+    friend class Archivist;
     friend class EventLine;
 
     std::uint64_t discardTime_ = 0;

@@ -31,6 +31,9 @@ protected:
     ~EventLine() override;
 
 private:
+    friend class Archivist;
+
+    void link(EventData* event);
     [[nodiscard]] Ref<Counted> unlink(EventData* event);
 
     WorldLink world_;

@@ -26,6 +26,7 @@ protected:
     virtual void doSteps(int /*steps*/ = 1) {}
 
 private:
+    friend class Archivist;
     friend class Events;
 
     WorldLink world_;

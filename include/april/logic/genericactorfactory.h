@@ -33,6 +33,8 @@ protected:
     ~GenericActorFactory() override = default;
 
 private:
+    friend class Archivist;
+
     std::map<ID, DNA> dnas_;
     DNA unknown_;
 };

@@ -20,6 +20,7 @@ public:
         Energy energy;
         Energy paidEnergy;  ///< What the ledger has bound in it at present.
         Role role;
+        bool cameWithActor = false;  ///< Its actor's factory made it too, and so will again on loading.
     };
 
     PartList() = default;
@@ -37,6 +38,9 @@ public:
     /// The list's reference passes to the caller.
     void detach(ActorComp* part);
     void clear();
+    void markAllAsCameWithActor() {
+        for (Entry& entry : entries_) entry.cameWithActor = true;
+    }
 
     [[nodiscard]] ActorComp* newest(Role role) const;
     [[nodiscard]] ActorComp* sibling(const ActorComp* part, int step);

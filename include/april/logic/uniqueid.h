@@ -38,6 +38,8 @@ public:
     [[nodiscard]] bool sameUId(const UniqueId* other) const { return other != nullptr && sameUId(*other); }
 
 private:
+    friend class Archivist;
+
     std::map<ID, std::string> names_;
     std::set<std::pair<std::string, ID>> byName_;
     ID nextId_ = 1;

@@ -125,16 +125,36 @@ public:
     [[nodiscard]] EventSource* firstEvent() const;
     [[nodiscard]] EventLine* eventLine(ID id) const;
 
+    // Saving
+
+    /// Both are refused while running and from inside a callback; archiveError() says why they failed.
+    bool save(Archive& archive) const override;
+    /// Replaces the state, and makes the factories and fields that the world lacks. Actors, their parts and events are
+    /// made afresh, also when it fails and puts back what was there.
+    bool load(const Archive& archive) override;
+    [[nodiscard]] const std::string& archiveError() const { return archiveError_; }
+
+    /// Whatever happens, the file is the old one or the whole new one.
+    bool saveAsStg(const std::string& file, std::string& error);
+    /// A stopped world, from the WorldFactory that its factoryName() named. The caller owns one reference.
+    [[nodiscard]] static World* fromStg(const std::string& file, std::string& error);
+    [[nodiscard]] static World* fromStg(const Archive& archive, std::string* error = nullptr);
+    /// The file that it was last saved to or loaded from, or "".
+    [[nodiscard]] const std::string& associatedFile() const { return associatedFile_; }
+
 protected:
     ~World() override;
 
 private:
+    friend class Archivist;
     friend class Life;
     friend class WorldLink;
 
     enum class State : std::uint8_t { Stopped, Starting, Running, Stopping };
 
     std::string name_;
+    std::string associatedFile_;
+    std::string archiveError_;
     std::shared_ptr<World*> link_;
     std::unique_ptr<Life> life_;
     Ref<Director> director_;

@@ -20,6 +20,9 @@ public:
         return new World(name, totalEnergy);
     }
 
+    /// Makes a world of the saved name and energy with the call above, and loads it. Null if that fails.
+    [[nodiscard]] virtual World* create(const Archive& archive);
+
 private:
     std::string name_;
 };

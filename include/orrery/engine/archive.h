@@ -89,6 +89,11 @@ public:
     Archive& addGroup(std::string_view name);
     [[nodiscard]] const Archive& group(std::string_view name) const;
 
+    void eraseGroup(const std::string& name) { groups_.erase(name); }
+
+    /// Makes the archive independent of what was lent to it.
+    void copyWhatIsLent();
+
     [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
     [[nodiscard]] bool hasGroup(std::string_view name) const { return groups_.contains(name); }
     [[nodiscard]] bool empty() const { return values_.empty() && groups_.empty(); }

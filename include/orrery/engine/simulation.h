@@ -84,6 +84,8 @@ public:
 
     /// The same, for a part that is made already.
     Part& adopt(std::unique_ptr<Part> part);
+    /// Destroys a part that nothing uses any more.
+    void discard(const Part& part);
 
     /// Null unless there is a part of that name and type.
     template <class P = Part>

@@ -44,6 +44,11 @@ public:
     /// std::invalid_argument, with nothing paid, if the pool is short or `spec` makes no sense.
     EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec& spec, Simulation& simulation);
 
+    /// An empty field with the growth and caps that saveLayout() wrote. Throws ArchiveError if they make no sense.
+    EnergyField(std::string name, Bounds bounds, const Archive& layout, Simulation& simulation);
+    /// Its parameters, for a world that will be loaded with no code to build it. The archive borrows them.
+    void saveLayout(Archive& archive) const;
+
     [[nodiscard]] const EnergyFieldSpec& spec() const { return spec_; }
 
     [[nodiscard]] Energy amount(Cell cell) const;

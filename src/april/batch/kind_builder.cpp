@@ -34,10 +34,10 @@ LifeColumns addLifeColumns(orrery::Table& table) {
 
 }  // namespace
 
-KindBuilder::KindBuilder(Life& life, const DNA& dna)
+KindBuilder::KindBuilder(Life& life, const DNA& dna, const std::string& table)
     : life_(&life),
       kind_(std::make_unique<Kind>()),
-      table_(std::make_unique<orrery::Table>(tableName(life, dna.kind()), orrery::RowOrder::Any)) {
+      table_(std::make_unique<orrery::Table>(table, orrery::RowOrder::Any)) {
     kind_->dna = dna;
     kind_->table = table_.get();
     kind_->columns = addLifeColumns(*table_);
@@ -45,8 +45,8 @@ KindBuilder::KindBuilder(Life& life, const DNA& dna)
     kind_->firstOwnColumn = table_->columns().size();
 }
 
-Kind& KindBuilder::build(Life& life, const DNA& dna) {
-    KindBuilder builder(life, dna);
+Kind& KindBuilder::build(Life& life, const DNA& dna, const std::string& table) {
+    KindBuilder builder(life, dna, table.empty() ? tableName(life, dna.kind()) : table);
     Kind& kind = *builder.kind_;
     // Reflexes and brains come last, because they must know all the inputs, outputs and actuators.
     for (const Role role : {Role::Sensor, Role::Actuator, Role::Reflex, Role::Brain}) {

@@ -14,7 +14,8 @@ class Life;
 class KindBuilder {
 public:
     /// Adds the kind to the world. If a component's declaration throws, the world is as it was.
-    static Kind& build(Life& life, const DNA& dna);
+    /// Its table is named after the kind's ID, unless `table` says otherwise.
+    static Kind& build(Life& life, const DNA& dna, const std::string& table = "");
 
     /// Whether a DNA has just the kind's batch components, in their order.
     [[nodiscard]] static bool fits(const Life& life, const Kind& kind, const DNA& dna);
@@ -29,7 +30,7 @@ private:
         std::optional<std::uint32_t>* gate;
     };
 
-    KindBuilder(Life& life, const DNA& dna);
+    KindBuilder(Life& life, const DNA& dna, const std::string& table);
 
     void addComponent(ID id);
     void finish();

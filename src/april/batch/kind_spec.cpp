@@ -17,7 +17,7 @@ namespace april {
 namespace {
 
 template <class Base, class Part>
-class SpecFactory final : public Base {
+class SpecFactory final : public Base, public MadeFromSpec {
 public:
     SpecFactory(World* world, ComponentSpec spec) : Base(world), spec_(std::move(spec)) {}
 
@@ -42,7 +42,7 @@ private:
     ComponentSpec spec_;
 };
 
-class SpecActorFactory final : public ActorFactory {
+class SpecActorFactory final : public ActorFactory, public MadeFromSpec {
 public:
     SpecActorFactory(World* world, const DNA& dna) : ActorFactory(world) { defaultDNA() = dna; }
 };

@@ -36,6 +36,8 @@ public:
     void expire();
 
 private:
+    friend class Archivist;
+
     Life* life_;
     std::vector<EventSource*> sources_;
     std::size_t acting_ = 0;

@@ -33,7 +33,7 @@ Life::Life(World& owner, const WorldSpec& spec) : world(owner), bounds(spec.boun
                         bounds.height, orrery::Bounds::kMaxSide, orrery::Bounds::kMaxCells));
     }
     simulation.ledger().setTotal(spec.energy);
-    simulation.add<orrery::Area>(bounds);
+    archivist = &simulation.add<Archivist>(*this);
     simulation.setTick([&owner] { owner.advance(); });
 }
 

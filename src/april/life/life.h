@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "april/archive/archivist.h"
 #include "april/batch/batch_runner.h"
 #include "april/life/births.h"
 #include "april/life/callbacks.h"
@@ -91,6 +92,7 @@ public:
     World& world;
     orrery::Bounds bounds;
     orrery::Simulation simulation;
+    Archivist* archivist = nullptr;  ///< A part of the simulation.
     std::vector<orrery::EnergyField*> fields;
     std::vector<std::unique_ptr<Kind>> kinds;  ///< Users' code may add to it, so walk it by index around callbacks.
     bool ticking = false;

@@ -35,7 +35,7 @@ Ref<Actor> Nursery::offspring(Actor& parent, Actor& partner) {
 }
 
 Ref<Actor> Nursery::deliver(Labour& labour) {
-    if (life_->closing) return nullptr;
+    if (life_->closing || life_->archivist->isLoading()) return nullptr;
     Ref<Actor> child;
     bool born = false;
     labour.outer = std::exchange(innermost_, &labour);
@@ -61,6 +61,7 @@ bool Nursery::runSteps(Labour& labour, Ref<Actor>& child) {
     child = adopt(factory->create(labour.kindId));
     if (!child || !life_->roster.isBare(*child)) return false;
     labour.child = child;
+    child->parts_.markAllAsCameWithActor();
     if (!conceive(labour, child->dna_.isValid() ? child->dna_ : DNA(&life_->world, labour.kindId))) return false;
     child->dna_ = labour.dna;
 

@@ -42,6 +42,8 @@ public:
     /// Brings a living actor's upkeep and bound energy in line with its parts. One that cannot be paid for is removed.
     void settle(Actor& actor);
     void settleWaiting();
+    /// The actors that wait for settleWaiting().
+    [[nodiscard]] std::vector<Id>& unsettled() { return unsettled_; }
 
 private:
     static void detachFrom(Actor& actor, std::size_t first);

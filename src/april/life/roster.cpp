@@ -141,6 +141,12 @@ Actor* Roster::before(const Actor& from) {
     return actor(id);
 }
 
+void Roster::reread() {
+    inUse_ = false;
+    entries_ = {};
+    oldest_ = newest_ = cursor_ = kNoId;
+}
+
 void Roster::close() {
     std::vector<Actor*> objects = bare_;
     forEachFrom(1, [&](Id, Kind&, Actor* object) {

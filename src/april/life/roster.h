@@ -23,6 +23,7 @@ public:
     /// Takes a reference.
     void addBare(Actor& actor);
     [[nodiscard]] bool isBare(const Actor& actor) const;
+    [[nodiscard]] const std::vector<Actor*>& bare() const { return bare_; }
     /// The roster's reference passes to the caller.
     void removeBare(Actor& actor);
 
@@ -56,6 +57,8 @@ public:
 
     /// Kills every actor that has an object.
     void close();
+    /// Starts again from the tables, when next asked. No living actor may have an object.
+    void reread();
 
     /// Copies the genes of a living actor's batch components into its DNA.
     static void completeDna(const Actor& actor);

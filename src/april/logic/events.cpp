@@ -53,6 +53,11 @@ bool EventLine::postActivity(EventData* event) {
     const Callbacks::Scope scope(*world());
     if (count_ == maxEntries_) Life::of(*world()).callbacks.drop(unlink(oldest_));
     if (event->discardTime_ == 0) event->discardTime_ = world()->currentTime() + 1;
+    link(event);
+    return true;
+}
+
+void EventLine::link(EventData* event) {
     firstDiscard_ = std::min(firstDiscard_, event->discardTime_);
     event->incRef();
     event->line_ = this;
@@ -60,7 +65,6 @@ bool EventLine::postActivity(EventData* event) {
     (newest_ == nullptr ? oldest_ : newest_->newer_) = event;
     newest_ = event;
     ++count_;
-    return true;
 }
 
 void EventLine::discardOldEntries() {

@@ -83,6 +83,7 @@ void World::advance() {
     Life& life = *life_;
     if (!isRunning() || life.callbacks.inside()) return;
     const Callbacks::Scope scope(*this);
+    life.archivist->noteSetUp();
     life.ticking = true;
     life.beginTick();
     life.callbacks.guard([&] { director_->advance(); });

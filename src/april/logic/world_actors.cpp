@@ -28,6 +28,7 @@ Actor* World::createActor(ID kind) {
 }
 
 std::uint64_t World::populate(ID kind, std::uint64_t count) {
+    if (life_->archivist->isLoading()) return 0;
     const Callbacks::Scope scope(*this);
     if (Kind* known = life_->findKind(kind); known != nullptr && known->isPlain()) {
         return Births::found(*life_, *known, count);
