@@ -1,5 +1,5 @@
 foreach(model wolf_sheep schelling flocking epidemic foragers)
     add_executable(${model} ${model}.cpp)
     target_link_libraries(${model} PRIVATE orrery::app)
-    add_test(NAME Example.${model} COMMAND sh -c "rm -rf $0.run && ./$0 run --ticks 50 --quiet --out $0.run" ${model})
+    add_test(NAME Example.${model} COMMAND ${PROJECT_SOURCE_DIR}/tests/models/resumes.sh $<TARGET_FILE:${model}>)
 endforeach()

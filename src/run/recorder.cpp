@@ -99,6 +99,7 @@ void Recorder::save(Archive& archive) const {
 void Recorder::load(const Archive& archive) {
     if (archive.has("tick")) recorded_ = archive.get<Tick>("tick");
     statistics_.load(archive.group("statistics"));
+    history_ = History(statistics_.series());
     history_.load(archive.group("history"));
 }
 

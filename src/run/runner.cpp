@@ -82,6 +82,9 @@ void Runner::takeUp(const Archive& saved) {
     saved.get("actor_ticks", result_.actorTicks);
     saved.get("seconds", result_.seconds);
     saved.get("recording_seconds", result_.recordingSeconds);
+    const auto cameLate = [&](const std::string& kind) { return !saved.group("populations").hasGroup(kind); };
+    std::erase_if(tables_, [&](const Table* table) { return cameLate(table->name()); });
+    std::erase_if(result_.populations, [&](const Population& population) { return cameLate(population.kind); });
     for (Population& population : result_.populations) {
         const Archive& kind = saved.group("populations").group(population.kind);
         kind.get("founders", population.founders);

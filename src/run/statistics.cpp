@@ -122,7 +122,13 @@ void Statistics::save(Archive& archive) const {
 }
 
 void Statistics::load(const Archive& archive) {
-    if (archive.get<std::string>("names") != allNames()) {
+    // A table that a model adds in the course of a run has no columns, but is there from the start once it is loaded.
+    const std::string names = '\n' + archive.get<std::string>("names");
+    std::erase_if(series_, [&](const Series& series) {
+        const auto* table = dynamic_cast<const Table*>(series.part);
+        return table != nullptr && names.find('\n' + table->name() + ".count\n") == std::string::npos;
+    });
+    if (names != '\n' + allNames()) {
         throw ArchiveError("the model's statistics are not the columns that stats.csv has so far");
     }
     values_.clear();

@@ -113,7 +113,7 @@ void checkMemory(const Document& document, const Blueprint& blueprint) {
 }  // namespace
 
 LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& catalogue) {
-    if (request.file.empty()) throw InputError("an empty path names no file");
+    if (request.file.empty() && request.scenario.empty()) throw InputError("an empty path names no file");
     Document document(request);
     LoadedModel model;
     model.name = "world";

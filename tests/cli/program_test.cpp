@@ -1,11 +1,10 @@
 // The `orrery` program, as a shell sees it.
 
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
 #include <algorithm>
 
-#include "support/scratch.h"
+#include "cli/shell.h"
 
 namespace orrery {
 namespace {
@@ -15,32 +14,14 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-class Program : public InScratchFolder {
+class Program : public InShell {
 protected:
-    /// Runs a script in which `orrery` is the program and $meadow a scenario. Returns its exit status.
-    int shell(const std::string& script) {
-        writeFile("script",
-                  "PATH=$(dirname '" ORRERY "'):$PATH; meadow='" PROJECT_DIR "/scenarios/meadow.toml'\n" + script);
-        const int status = std::system("bash script >stdout 2>stderr");
-        out = contentsOf("stdout");
-        err = contentsOf("stderr");
-        return WEXITSTATUS(status);
-    }
-
-    static std::string digestIn(const std::string& folder) {
-        const std::string json = contentsOf(folder + "/run.json");
-        return json.substr(json.find("\"digest\""), 28);
-    }
-
     static void expectWholeRows(const std::string& file) {
         const std::vector<std::string> lines = linesOf(file);
         ASSERT_GE(lines.size(), 2);
         EXPECT_EQ(contentsOf(file).back(), '\n');
         EXPECT_EQ(std::ranges::count(lines.back(), ','), std::ranges::count(lines.front(), ','));
     }
-
-    std::string out;
-    std::string err;
 };
 
 }  // namespace

@@ -38,7 +38,11 @@ void Archivist::saveObjects(Archive& archive, SaveFor purpose) const {
         saveObject(life_->world, archive, "world", purpose);
     }
     saveFactories(archive.addGroup("factories"), purpose);
-    saveActors(archive.addGroup("actors"), purpose);
+    if (purpose == SaveFor::Digest) {
+        hashActors(archive.addGroup("actors"));
+    } else {
+        saveActors(archive.addGroup("actors"));
+    }
     saveEvents(archive.addGroup("events"), purpose);
     saveDirector(archive.addGroup("director"), purpose);
     for (const std::string& name : archive.groupNames()) {

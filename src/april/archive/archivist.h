@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -99,8 +100,10 @@ private:
     void loadDnas(ActorFactory& factory, const Archive& archive, bool isNew) const;
     void fillFactories(const Archive& archive);
 
-    void saveActors(Archive& archive, SaveFor purpose) const;
-    void saveActor(const Actor& actor, ActorLists& lists, Archive& states, SaveFor purpose) const;
+    [[nodiscard]] static bool hasDnaOfItsOwn(const Actor& actor);
+    void hashActors(Archive& archive) const;
+    void saveActors(Archive& archive) const;
+    void saveActor(const Actor& actor, ActorLists& lists, Archive& states) const;
     void makeActors(const Archive& archive);
     [[nodiscard]] Ref<Actor> makeActor(ID kind, const std::string& className);
     void makeParts(Returning& returning, SavedParts& saved, const ClassList& classes);
@@ -124,6 +127,7 @@ private:
     const Archive* archive_ = nullptr;
     std::map<ID, Drift> drifts_;
     std::vector<Returning> returning_;
+    std::vector<std::function<void()>> factoryUndos_;
 };
 
 /// Sets a variable for as long as it lasts.

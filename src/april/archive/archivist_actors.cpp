@@ -43,15 +43,32 @@ struct Archivist::SavedParts {
     SavedList<std::uint32_t> classes;
 };
 
-void Archivist::saveActor(const Actor& actor, ActorLists& lists, Archive& states, SaveFor purpose) const {
+bool Archivist::hasDnaOfItsOwn(const Actor& actor) {
+    return withoutRowGenes(actor.dna_, actor.kind_) != withoutRowGenes(actor.kind_->dna, actor.kind_);
+}
+
+/// An object that saves nothing adds nothing, so that the digest does not tell an object from a bare row.
+void Archivist::hashActors(Archive& archive) const {
+    life_->roster.forEachFrom(1, [&](Id id, Kind& kind, const Actor* actor) {
+        if (actor == nullptr) return;
+        saveObject(*actor, archive, std::to_string(id), SaveFor::Digest);
+        for (std::size_t i = 0; i < actor->parts_.entries().size(); ++i) {
+            saveObject(*actor->parts_.entries()[i].part, archive, partKey(id, i), SaveFor::Digest);
+        }
+        if (hasDnaOfItsOwn(*actor))
+            withoutRowGenes(actor->dna_, &kind).save(archive.addGroup(fmt::format("{} dna", id)));
+    });
+}
+
+void Archivist::saveActor(const Actor& actor, ActorLists& lists, Archive& states) const {
     const std::size_t place = lists.ids.size();
     const DNA dna = withoutRowGenes(actor.dna_, actor.kind_);
     if (!dna.isValid()) throw orrery::ArchiveError("a bare actor has no valid DNA; give it one, or kill it");
-    const bool hasState = saveObject(actor, states, std::to_string(place), purpose);
+    const bool hasState = saveObject(actor, states, std::to_string(place), SaveFor::Snapshot);
     const std::span<const PartList::Entry> parts = actor.parts_.entries();
     // Such an object may be there only because someone asked for it.
-    if (actor.isAlive() && !hasState && parts.empty() && dna == withoutRowGenes(actor.kind_->dna, actor.kind_) &&
-        (purpose == SaveFor::Digest || (actor.kind_->isPlain() && typeid(actor) == typeid(Actor)))) {
+    if (actor.isAlive() && actor.kind_->isPlain() && typeid(actor) == typeid(Actor) && !hasState && parts.empty() &&
+        !hasDnaOfItsOwn(actor)) {
         return;
     }
     lists.ids.push_back(actor.id());
@@ -63,8 +80,8 @@ void Archivist::saveActor(const Actor& actor, ActorLists& lists, Archive& states
         lists.roles.push_back(entry.role);
         lists.partNumbers.insert(lists.partNumbers.end(), {entry.id, entry.cost, entry.energy, entry.paidEnergy});
         lists.classes.push_back(lists.classNames.numberOf(*entry.part));
-        saveObject(*entry.part, states, partKey(place, i), purpose);
-        if (purpose == SaveFor::Digest || entry.cameWithActor) continue;
+        saveObject(*entry.part, states, partKey(place, i), SaveFor::Snapshot);
+        if (entry.cameWithActor) continue;
         const std::string& className = lists.classNames.name(lists.classes.back());
         if (partFactory(life_->world, entry.role, entry.id) == nullptr && !isRegistered(className)) {
             refuseClass("a part of " + describeActor(actor), className);
@@ -72,17 +89,15 @@ void Archivist::saveActor(const Actor& actor, ActorLists& lists, Archive& states
     }
 }
 
-void Archivist::saveActors(Archive& archive, SaveFor purpose) const {
+void Archivist::saveActors(Archive& archive) const {
     std::vector<Ref<Actor>> actors;
     life_->roster.forEachFrom(1, [&](Id, Kind&, Actor* actor) {
         if (actor != nullptr) actors.emplace_back(actor);
     });
-    if (purpose == SaveFor::Snapshot) {
-        for (Actor* bare : life_->roster.bare()) actors.emplace_back(bare);
-    }
+    for (Actor* bare : life_->roster.bare()) actors.emplace_back(bare);
     ActorLists lists;
     Archive& states = archive.addGroup("states");
-    for (const Ref<Actor>& actor : actors) saveActor(*actor, lists, states, purpose);
+    for (const Ref<Actor>& actor : actors) saveActor(*actor, lists, states);
     if (lists.ids.empty()) {
         archive.eraseGroup("states");
         return;
@@ -92,7 +107,6 @@ void Archivist::saveActors(Archive& archive, SaveFor purpose) const {
     lists.dnas.save(archive);
     archive.put("part_roles", lists.roles);
     archive.put("part_numbers", lists.partNumbers);
-    if (purpose == SaveFor::Digest) return;
     archive.put("classes", lists.classes);
     lists.classNames.save(archive.addGroup("class_names"));
 }

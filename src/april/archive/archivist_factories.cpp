@@ -18,15 +18,15 @@
 namespace april {
 namespace {
 
-/// Calls `visit(sort, factories, add)`.
+/// Calls `visit(sort, factories, add, remove)`.
 template <class Visit>
 void forEachFactorySort(const World& world, const Visit& visit) {
-    visit("actor", world.actorFactories(), &World::addActorFactory);
-    visit("sensor", world.sensorFactories(), &World::addSensorFactory);
-    visit("reflex", world.reflexFactories(), &World::addReflexFactory);
-    visit("brain", world.brainFactories(), &World::addBrainFactory);
-    visit("actuator", world.actuatorFactories(), &World::addActuatorFactory);
-    visit("event", world.eventFactories(), &World::addEventFactory);
+    visit("actor", world.actorFactories(), &World::addActorFactory, &World::remActorFactory);
+    visit("sensor", world.sensorFactories(), &World::addSensorFactory, &World::remSensorFactory);
+    visit("reflex", world.reflexFactories(), &World::addReflexFactory, &World::remReflexFactory);
+    visit("brain", world.brainFactories(), &World::addBrainFactory, &World::remBrainFactory);
+    visit("actuator", world.actuatorFactories(), &World::addActuatorFactory, &World::remActuatorFactory);
+    visit("event", world.eventFactories(), &World::addEventFactory, &World::remEventFactory);
 }
 
 template <class F>
@@ -69,7 +69,7 @@ std::uint64_t Archivist::dnaDigest(const ActorFactory& factory) {
 }
 
 void Archivist::saveFactories(Archive& archive, SaveFor purpose) const {
-    forEachFactorySort(life_->world, [&]<class F>(const char* sort, const std::map<ID, F*>& factories, auto) {
+    forEachFactorySort(life_->world, [&]<class F>(const char* sort, const std::map<ID, F*>& factories, auto, auto) {
         std::vector<Ref<F>> distinct;
         std::map<F*, std::vector<ID>> served;
         for (const auto& [id, factory] : factories) {
@@ -117,7 +117,12 @@ void Archivist::loadDnas(ActorFactory& factory, const Archive& archive, bool isN
 
 void Archivist::makeFactories(const Archive& archive) {
     World& world = life_->world;
-    forEachFactorySort(world, [&]<class F>(const char* sort, const std::map<ID, F*>& factories, auto add) {
+    forEachFactorySort(world, [&]<class F>(const char* sort, const std::map<ID, F*>& factories, auto add, auto remove) {
+        factoryUndos_.emplace_back([&world, &factories, remove, had = factories] {
+            for (const auto& [id, factory] : std::map(factories)) {
+                if (!had.contains(id)) (world.*remove)(factory, id);
+            }
+        });
         for (std::size_t number = 0; archive.hasGroup(factoryKey(sort, number)); ++number) {
             const Archive& saved = archive.group(factoryKey(sort, number));
             const auto ids = saved.get<std::vector<ID>>("ids");
@@ -137,7 +142,7 @@ void Archivist::makeFactories(const Archive& archive) {
 }
 
 void Archivist::fillFactories(const Archive& archive) {
-    forEachFactorySort(life_->world, [&]<class F>(const char* sort, const std::map<ID, F*>& factories, auto) {
+    forEachFactorySort(life_->world, [&]<class F>(const char* sort, const std::map<ID, F*>& factories, auto, auto) {
         for (std::size_t number = 0; archive.hasGroup(factoryKey(sort, number)); ++number) {
             const Archive& saved = archive.group(factoryKey(sort, number));
             const auto found = factories.find(saved.get<std::vector<ID>>("ids").front());

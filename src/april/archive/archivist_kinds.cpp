@@ -20,8 +20,12 @@ bool isFromSpec(const World& world, ID kind) {
 /// Equal numbers of genes are not enough: each must keep its meaning.
 std::string geneLayoutOf(const Kind& kind) {
     std::vector<std::string> owners;
-    owners.reserve(kind.withGenes.size());
-    for (const Stage* stage : kind.withGenes) owners.push_back(std::to_string(stage->genes.count));
+    for (const Stage* stage : kind.withGenes) {
+        std::string& owner = owners.emplace_back(std::to_string(stage->genes.count));
+        for (const TraitGene& trait : kind.traits) {
+            if (trait.component == stage->id) owner += " " + trait.name;
+        }
+    }
     return fmt::format("[{}]", fmt::join(owners, ", "));
 }
 

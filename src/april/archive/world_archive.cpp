@@ -110,6 +110,7 @@ bool Archivist::loadWorld(const Archive& archive) {
         std::string ignored;
         const bool canGoBack = succeeds(ignored, [&] { saveWhole(before); });
         before.copyWhatIsLent();
+        factoryUndos_.clear();
         const std::size_t fields = life_->fields.size();
         try {
             loadWhole(archive.group(kWorldGroup));
@@ -123,6 +124,7 @@ bool Archivist::loadWorld(const Archive& archive) {
 
 void Archivist::goBack(const Archive* before, std::size_t fields) {
     clearActors();
+    for (const auto& undo : std::exchange(factoryUndos_, {})) undo();
     if (before == nullptr) return;
     // No kind that reads them runs before it is dropped in turn.
     for (; life_->fields.size() > fields; life_->fields.pop_back()) life_->simulation.discard(*life_->fields.back());
