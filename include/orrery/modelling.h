@@ -4,6 +4,7 @@
 
 #include <orrery/engine/agents.h>
 #include <orrery/engine/event.h>
+#include <orrery/engine/input_files.h>
 #include <orrery/engine/math.h>
 #include <orrery/engine/model.h>
 #include <orrery/engine/property.h>

@@ -49,6 +49,7 @@ Agents::Agents(Model& model, std::string name)
     table_->makeRoom(2 * kBirthRoom);
     table_->onGrowth([this] { updateProperties(); });
     model.kinds_.push_back(this);
+    model.scratch(*this);
 }
 
 Agents::~Agents() {
@@ -67,6 +68,7 @@ AnyProperty::AnyProperty(Agents& kind, std::string name, ValueType type, ColumnO
     kind.model_->requireSequential();
     kind.table_->addColumn(std::move(name), type, options);
     kind.properties_.push_back(this);
+    kind.model_->scratch(*this);
     update();
 }
 
@@ -127,17 +129,21 @@ void Agents::cloneSlowlyIf(bool condition, Agent parent) {
         clone(parent);
         return;
     }
-    const auto room = static_cast<Row>(std::min<std::size_t>((2ULL * parentRoom_) + 1024, kNoRow));
-    parents_.reserve(room);
-    parentRoom_ = room;
-    cloneIf(true, parent);
+    const Row row = rowOfParent(parent);
+    if (parentCount_ == parentRoom_) {
+        const auto room = static_cast<Row>(std::min<std::size_t>((2ULL * parentRoom_) + 1024, kNoRow));
+        parents_.reserve(room);
+        parentRoom_ = room;
+    }
+    parents_[parentCount_++] = row;
 }
 
 void Agents::deliver() {
     if (sequences_ > 1 || parentCount_ == 0) return;
     const std::span<const Row> parents(parents_.data(), std::exchange(parentCount_, 0));
     if (watched()) {
-        for (const Row parent : parents) clone(at(parent));
+        // A parent may have died since the promise.
+        for (const Row parent : parents) admit(table_->addCopy(newId(), parent));
     } else {
         table_->addCopies(model_->simulation().takeIds(parents.size()), parents);
     }
@@ -155,6 +161,11 @@ void Agents::turnOver(bool intoTick) {
 void Agents::refuseLoaded() const {
     throw ArchiveError(
         fmt::format("a saved one of '{}' is where the model's space has no room for it", table_->name()));
+}
+
+void Agents::refuseRemovedParent() const {
+    throw std::logic_error(
+        fmt::format("a removed one of '{}' cannot be cloned: clone it first, or test it with alive()", table_->name()));
 }
 
 void Agents::refuse(ConstAgent agent) const {

@@ -1,16 +1,31 @@
 #include <orrery/engine/event.h>
 
+#include <fmt/core.h>
+
+#include <cmath>
 #include <stdexcept>
 #include <utility>
 
 namespace orrery {
 
+void Delay::roundUp(double ticks) {
+    if (std::isnan(ticks) || ticks < 0) refuse(ticks);
+    const double whole = std::ceil(ticks);
+    ticks_ = whole < 0x1p64 ? static_cast<Tick>(whole) : kNever;
+    rounded_ = whole != ticks;
+}
+
+void Delay::refuse(double ticks) {
+    throw std::invalid_argument(fmt::format("an event's delay is 0 or more ticks, not {}", ticks));
+}
+
 AnyEvent::AnyEvent(Model& model, std::string name, std::function<bool(Id)> happen)
     : TimerHandler(model.simulation().timers(), std::move(name)), model_(&model), happen_(std::move(happen)) {}
 
-TimerId AnyEvent::schedule(Tick delay, Tick period, Id owner) {
+TimerId AnyEvent::schedule(Delay delay, Tick period, Id owner) {
     model_->requireSequential();
-    return queue()->schedule(*this, later(model_->time(), delay), period, TimerOwner{.id = owner, .object = nullptr});
+    return queue()->schedule(*this, later(model_->time(), delay.ticks()), period,
+                             TimerOwner{.id = owner, .object = nullptr});
 }
 
 bool AnyEvent::cancel(TimerId timer, Id owner) {
@@ -18,9 +33,10 @@ bool AnyEvent::cancel(TimerId timer, Id owner) {
     return queue()->cancel(*this, timer, owner);
 }
 
-Tick AnyEvent::checkedPeriod(Tick period) const {
-    if (period == 0) throw std::invalid_argument("'" + name() + "' cannot repeat every 0 ticks");
-    return period;
+Tick AnyEvent::checkedPeriod(Delay period) const {
+    if (period.ticks() == 0) throw std::invalid_argument("'" + name() + "' cannot repeat every 0 ticks");
+    if (period.rounded()) throw std::invalid_argument("'" + name() + "' can repeat only every whole number of ticks");
+    return period.ticks();
 }
 
 void AnyEvent::onTimer(Firing& firing) {

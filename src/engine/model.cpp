@@ -1,24 +1,60 @@
 #include <orrery/engine/model.h>
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 
 #include <orrery/engine/agents.h>
+#include <orrery/engine/property.h>
 
 namespace orrery {
 
 Model::Model(Simulation& simulation, Parameters& parameters)
-    : Part("(model)"), simulation_(&simulation), parameters_(&parameters) {}
+    : Part("(model)"), simulation_(&simulation), parameters_(&parameters) {
+    scratch(*this);
+}
 
 Parameters& Model::parameters() const {
     if (parameters_ == nullptr) throw std::logic_error("declare a parameter as a member of the model or in setUp()");
     return *parameters_;
 }
 
-void Model::start() {
+void Model::start(std::span<const std::byte> whole) {
     setUp();
     parameters_ = nullptr;
     simulation_->setTick([this] { tick(); });
+    plain_.watch(whole);
+}
+
+void Model::requireNoTick(const std::string& measure) const {
+    if (ticking_) throw std::logic_error(fmt::format("declare '{}' in setUp(), not during a tick", measure));
+}
+
+void Model::requirePlainMembersUnchanged() const {
+    const std::byte* change = plain_.firstChange();
+    if (change == nullptr) return;
+    // C++ keeps no names of members, so the nearest kind or property before it stands as a landmark.
+    std::string place = "before the first kind of agent";
+    std::size_t nearest = 0;
+    const auto offer = [&](const void* member, const std::string& name) {
+        const std::size_t offset = plain_.offsetOf(member);
+        if (offset <= nearest || offset > plain_.offsetOf(change)) return;
+        nearest = offset;
+        place = fmt::format("after '{}'", name);
+    };
+    for (const Agents* kind : kinds_) {
+        offer(kind, kind->table().name());
+        for (const AnyProperty* property : kind->properties_) {
+            offer(property, kind->table().name() + "." + property->column().name());
+        }
+    }
+    throw ArchiveError(fmt::format(
+        "a plain member of the model, declared {}, has changed since setUp(), and a snapshot cannot hold it: make it "
+        "a variable(), as in `int& n = variable(\"n\", 0);`, or a property; if no tick needs what an earlier one left "
+        "in "
+        "it, call scratch(member) in setUp()",
+        place));
 }
 
 void Model::tick() {
@@ -42,10 +78,12 @@ void Model::tick() {
 
 void Model::save(Archive& archive) const {
     if (ticking_) archive.refuse("a model cannot be saved during a tick");
+    requirePlainMembersUnchanged();
 }
 
 void Model::load(const Archive& archive) {
     if (ticking_) archive.refuse("a model cannot be loaded during a tick");
+    requirePlainMembersUnchanged();
 }
 
 void Model::afterLoad() {
@@ -59,6 +97,9 @@ void Model::afterLoad() {
 void Model::shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const {
     std::vector<std::pair<Agents*, Row>> order;
     for (Agents* kind : kinds) {
+        if (std::ranges::count(kinds, kind) > 1) {
+            throw std::invalid_argument(fmt::format("shuffled() was given '{}' twice", kind->table().name()));
+        }
         for (Row row = 0; row < kind->actors(); ++row) order.emplace_back(kind, row);
     }
     random().shuffle(order);

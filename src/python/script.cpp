@@ -12,6 +12,8 @@ namespace {
 struct ScriptedModel final : Model {
     using Model::Model;
 
+    void setUp() override { scratch(script); }
+
     void step() override {
         const py::gil_scoped_acquire gil;
         script->kept(0).attr("step")();

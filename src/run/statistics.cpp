@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include <orrery/run/model.h>
@@ -84,6 +85,9 @@ std::span<const Number> Statistics::sample() {
     Energy held = 0;
     for (Series& series : series_) {
         values_.push_back(series.read());
+        // The sign of 0.0 / 0.0 means nothing, and depends on the processor.
+        if (auto* real = std::get_if<double>(&values_.back()); real != nullptr && std::isnan(*real))
+            *real = std::abs(*real);
         if (series.counted) {
             auto& count = std::get<std::uint64_t>(values_.back());
             count -= std::exchange(*series.counted, count);

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include <orrery/engine/input_files.h>
+
 namespace orrery {
 namespace {
 
@@ -39,8 +41,8 @@ char separatorOf(const std::vector<std::pair<std::string, std::size_t>>& lines) 
 
 }  // namespace
 
-EdgeListRows::EdgeListRows(const std::filesystem::path& file) : file_(file), input_(file, std::ios::binary) {
-    if (!input_ || std::filesystem::is_directory(file)) {
+EdgeListRows::EdgeListRows(const std::filesystem::path& file) : file_(file), input_(openInput(file)) {
+    if (!*input_ || std::filesystem::is_directory(file)) {
         throw std::invalid_argument(fmt::format("{}: cannot be opened as a file", file.string()));
     }
     std::vector<std::pair<std::string, std::size_t>> lines;
@@ -59,7 +61,7 @@ bool EdgeListRows::next(Fields& row) {
 
 bool EdgeListRows::nextLine(std::string& text) {
     constexpr int kEnd = std::char_traits<char>::eof();
-    std::streambuf& input = *input_.rdbuf();
+    std::streambuf& input = *input_->rdbuf();
     while (input.sgetc() != kEnd) {
         ++line_;
         text.clear();

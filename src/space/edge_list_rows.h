@@ -2,7 +2,8 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,7 +37,7 @@ private:
     [[nodiscard]] Fields split(std::string text, std::size_t line) const;
 
     std::filesystem::path file_;
-    std::ifstream input_;
+    std::unique_ptr<std::istream> input_;
     std::size_t line_ = 0;
     char separator_ = ' ';
     std::vector<Fields> opening_;

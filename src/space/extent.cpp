@@ -14,7 +14,11 @@ Extent::Extent(Model& model, std::int64_t width, std::int64_t height, Edges edge
                         Bounds::kMaxSide, Bounds::kMaxCells));
     }
     overWidth_ = ((1ULL << 63) / bounds_.width) + 1;
-    if (model.simulation().all<Area>().empty()) model.simulation().add<Area>(bounds_);
+    const std::vector<Area*> areas = model.simulation().all<Area>();
+    area_ = areas.empty() ? &model.simulation().add<Area>(bounds_) : areas[0];
+    map_ = area_->maps().size();
+    area_->maps().push_back({bounds_});
+    model.scratch(*this);
 }
 
 Coord Extent::wrapIn(Coord cell) const {

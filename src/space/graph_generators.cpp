@@ -16,7 +16,8 @@ void requireOfGraph(bool holds, std::string_view rule) {
 
 /// `edges` is about how many there will be.
 EdgeList emptyGraph(double nodes, double edges) {
-    if (nodes < 0 || nodes > EdgeList::kMaxNodes || edges > EdgeList::kMaxEdges) {
+    requireOfGraph(nodes >= 0, fmt::format("its nodes are 0 or more, not {:.0f}", nodes));
+    if (nodes > EdgeList::kMaxNodes || edges > EdgeList::kMaxEdges) {
         throw std::invalid_argument(
             fmt::format("a graph cannot have {:.0f} nodes and {:.0f} edges: each is from 0 to {}", nodes, edges,
                         EdgeList::kMaxEdges));

@@ -8,6 +8,7 @@ namespace orrery {
 
 Grid::Grid(Model& model, std::int64_t width, std::int64_t height, Edges edges, Capacity capacity)
     : Extent(model, width, height, edges), capacity_(capacity), roomy_(std::min(width, height) >= 3) {
+    model.scratch(*this);
     if (capacity == Capacity::One) static_cast<void>(freeCells());
 }
 

@@ -16,6 +16,8 @@ GridAgents::GridAgents(Grid& grid, std::string name)
       stream_(&model().simulation().stream()),
       stepsFreely_(grid.roomy_ && grid.capacity() == Capacity::Many) {
     grid.kinds_.push_back(this);
+    grid.show(table());
+    model().scratch(*this);
     setWatched(grid.counting_);
 }
 
@@ -63,7 +65,7 @@ Agent GridAgents::clone(Agent parent, Coord cell) {
 
 bool GridAgents::moveTo(Agent agent, Coord cell) {
     const Row row = rowToChange(agent);
-    if (!grid_->reaches(cell)) return false;
+    if (!table().alive(row) || !grid_->reaches(cell)) return false;
     cell = grid_->inside(cell);
     if (cell != placeOf(row) && !hasRoom(cell)) return false;
     move(row, cell);
@@ -72,7 +74,7 @@ bool GridAgents::moveTo(Agent agent, Coord cell) {
 
 [[gnu::flatten]] bool GridAgents::moveToFreeCell(Agent agent) {
     const Row row = rowToChange(agent);
-    if (grid_->countFree() == 0) return false;
+    if (grid_->countFree() == 0 || !table().alive(row)) return false;
     if (guesses_ == 0) [[unlikely]]
         guesses_ = stream_->bits();
     const Cell cell = grid_->free_.draw(*stream_, guesses_);

@@ -1,5 +1,9 @@
 #include <orrery/space/label.h>
 
+#include <fmt/core.h>
+
+#include <stdexcept>
+
 namespace orrery {
 
 LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Neighbourhood around)
@@ -19,9 +23,15 @@ LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Nei
         recount();
     }
     kind.labels_.push_back(this);
+    kind.model().scratch(*this);
 }
 
 LabelTallies::~LabelTallies() { std::erase(kind_->labels_, this); }
+
+void LabelTallies::refuse(double label, int lowest, int highest) const {
+    throw std::out_of_range(fmt::format("the label '{}' is a whole number from {} to {}, not {}",
+                                        column_->column().name(), lowest, highest, label));
+}
 
 void LabelTallies::recount() {
     origins_ = {};

@@ -188,8 +188,9 @@ Agent NetworkAgents::add(Node node) {
 }
 
 void NetworkAgents::moveTo(Agent agent, Node node) {
+    if (!table().alive(rowToChange(agent))) return;
     const Node from = std::exchange(node_[agent], network_->checked(node));
-    if (watched() && alive(agent)) relist(rowToRead(agent), from, node);
+    if (watched()) relist(rowToRead(agent), from, node);
 }
 
 Node NetworkAgents::walk(Agent agent) {

@@ -26,7 +26,10 @@ PlaneAgents::PlaneAgents(const Plane& plane, std::string name)
     : Agents(plane.model(), std::move(name)),
       plane_(&plane),
       size_{static_cast<double>(plane.width()), static_cast<double>(plane.height())},
-      index_(plane.bounds(), plane.reach()) {}
+      index_(plane.bounds(), plane.reach()) {
+    plane.show(table());
+    model().scratch(*this);
+}
 
 Vec2 PlaneAgents::bringInside(double x, double y) const {
     if (std::isfinite(x) && std::isfinite(y)) return plane_->confine({x, y});

@@ -25,6 +25,7 @@ public:
 private:
     struct Scripted : Model {
         using Model::Model;
+        void setUp() override { scratch(script); }
         void step() override { (*script)(); }
 
         const std::function<void()>* script = nullptr;

@@ -60,7 +60,7 @@ public:
 
     /// A new agent whose properties are zero.
     Agent add() { return admit(addRow()); }
-    /// A new agent with the properties and place of `parent`.
+    /// A new agent with the properties and place of `parent`. Throws std::logic_error if that has been removed.
     Agent clone(Agent parent) { return admit(copyRow(parent)); }
     /// At once, and harmless if repeated. Its properties can be read until the tick ends.
     void remove(Agent agent) {
@@ -85,7 +85,7 @@ public:
     /// parent's values then.
     void cloneIf(bool condition, Agent parent) {
         const Row row = rowToChange(parent);
-        if (parentCount_ == parentRoom_) [[unlikely]] {
+        if (parentCount_ == parentRoom_ || row != actor_) [[unlikely]] {
             cloneSlowlyIf(condition, parent);
             return;
         }
@@ -185,10 +185,7 @@ protected:
         model_->requireSequential();
         return table_->add(newId());
     }
-    Row copyRow(Agent parent) {
-        const Row row = rowToChange(parent);
-        return table_->addCopy(newId(), row);
-    }
+    Row copyRow(Agent parent) { return table_->addCopy(newId(), rowOfParent(parent)); }
     Agent admit(Row row) {
         if (watched()) enter(row);
         return at(row);
@@ -271,6 +268,13 @@ private:
         return agent.row();
     }
 
+    [[nodiscard]] Row rowOfParent(Agent parent) const {
+        const Row row = rowToChange(parent);
+        if (!table_->alive(row)) [[unlikely]]
+            refuseRemovedParent();
+        return row;
+    }
+
     [[nodiscard]] Row actors() const { return std::min(table_->rows(), veterans_); }
     void removeSlowlyIf(bool condition, Agent agent);
     void cloneSlowlyIf(bool condition, Agent parent);
@@ -280,6 +284,7 @@ private:
     void request(Turn& turn, Turn::Request::Kind kind) const;
     void runSimultaneously(const Stretch& stretch, const std::function<void(Agent, std::uint64_t)>& settle);
     void settleRequests(const Draws& ranks, const std::function<void(Agent, std::uint64_t)>& settle);
+    [[noreturn]] void refuseRemovedParent() const;
     [[noreturn]] void refuse(ConstAgent agent) const;
 
     Model* model_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -14,6 +15,7 @@
 #include <orrery/engine/agent.h>
 #include <orrery/engine/archive.h>
 #include <orrery/engine/parameters.h>
+#include <orrery/engine/plain_members.h>
 #include <orrery/engine/simulation.h>
 
 namespace orrery {
@@ -53,7 +55,7 @@ public:
     template <std::derived_from<Model> M>
     static M& create(Simulation& simulation, Parameters& parameters) {
         M& model = simulation.add<M>(simulation, parameters);
-        static_cast<Model&>(model).start();
+        static_cast<Model&>(model).start(PlainMembers::bytesOf(model));
         return model;
     }
 
@@ -77,18 +79,28 @@ public:
     }
     [[nodiscard]] Parameters& parameters() const;
 
-    /// Adds a column to a run's statistics. `read()` gives a number, and must change nothing.
+    /// Adds a column to a run's statistics. `read()` gives a number, and must change nothing; it may draw from
+    /// random(). Throws std::logic_error during a tick.
     template <class Read>
     void measure(std::string name, Read read) {
+        requireNoTick(name);
         simulation_->addMeasure(std::move(name), [read] { return toNumber(read()); });
     }
 
     /// Makes a number that is part of the state, and is measured under its name.
     template <class T>
     T& variable(const std::string& name, T initial) {
+        requireNoTick(name);
         T& value = simulation_->add<Variable<T>>(name, initial).value;
         measure(name, [&value] { return value; });
         return value;
+    }
+
+    /// Declares a member that may change although it is not saved, because no tick depends on what an earlier one left
+    /// in it: a buffer, a log file.
+    template <class T>
+    void scratch(const T& member) {
+        plain_.leaveOut(PlainMembers::bytesOf(member));
     }
 
     /// Ends the run after this tick.
@@ -98,6 +110,7 @@ public:
     }
 
     /// Like Agents::shuffled(), with several kinds in one order. Agents::owns() tells whose turn it is.
+    /// Throws std::invalid_argument for a kind that is listed twice.
     void shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const;
 
     /// Throws std::logic_error during a simultaneous update, when nothing shared may change.
@@ -108,7 +121,7 @@ public:
 
     /// The model's state is in the parts that it added.
     [[nodiscard]] std::uint64_t digest() const override { return 0; }
-    /// Both throw ArchiveError during a tick.
+    /// Both throw ArchiveError during a tick, or if a plain member has changed since setUp().
     void save(Archive& archive) const override;
     void load(const Archive& archive) override;
     void afterLoad() override;
@@ -120,7 +133,9 @@ protected:
 private:
     friend class Agents;
 
-    void start();
+    void start(std::span<const std::byte> whole);
+    void requireNoTick(const std::string& measure) const;
+    void requirePlainMembersUnchanged() const;
     void tick();
     void setSimultaneous(bool simultaneous);
     [[noreturn]] static void refuseSharedChange();
@@ -131,6 +146,7 @@ private:
     std::uint64_t updates_ = 0;  ///< Simultaneous ones in this tick: each has random numbers of its own.
     bool ticking_ = false;
     bool simultaneous_ = false;
+    PlainMembers plain_;  ///< Last, so that there is no padding at the end for a derived model's members to lie in.
 };
 
 /// What `orrery::main` takes: `return orrery::main(argc, argv, orrery::build<MyModel>);`

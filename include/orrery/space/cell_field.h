@@ -57,6 +57,7 @@ public:
         : space_(&space),
           state_(&space.model().simulation().add<CellValues>(std::move(name), space.bounds(), valueTypeOf<T>())),
           values_(reinterpret_cast<T*>(state_->bytes().data()), space.bounds().cells()) {
+        space.show(*state_);
         space.noteField(state_->bytes().data(), sizeof(T));
     }
 

@@ -57,7 +57,8 @@ struct EdgeList {
 [[nodiscard]] EdgeList barabasiAlbert(std::int64_t nodes, std::int64_t linksEach, Random& random);
 
 /// Reads lines of `source target [weight]`, or of one name for a node without edges, parted by commas, semicolons, tabs
-/// or spaces. Nodes are numbered in the order of their names: by value, if all are whole numbers.
+/// or spaces. Nodes are numbered in the order of their names: by value, if all are whole numbers. A run keeps a
+/// copy of the file: see openInput().
 /// Throws std::invalid_argument, naming the file and the line, for what it cannot read.
 [[nodiscard]] EdgeList readEdgeList(const std::filesystem::path& file, Links links = Links::Undirected);
 

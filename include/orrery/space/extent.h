@@ -10,7 +10,7 @@
 
 namespace orrery {
 
-/// What a grid and a plane share: a size and edges. A model's first is the area that pictures of it show.
+/// What a grid and a plane share: a size and edges. Each has a picture in a run's report.
 class Extent {
 public:
     /// Throws std::invalid_argument unless each side is from 1 to Bounds::kMaxSide, within Bounds::kMaxCells.
@@ -45,12 +45,16 @@ public:
         }
     }
     void noteField(const std::byte* values, std::size_t cellBytes) const { fields_.emplace_back(values, cellBytes); }
+    /// Puts a kind's table, or a field, in this space's picture.
+    void show(const Part& part) const { area_->maps()[map_].parts.push_back(&part); }
 
 private:
     [[nodiscard, gnu::cold]] Coord wrapIn(Coord cell) const;
 
     Model* model_;
     Bounds bounds_;
+    Area* area_;
+    std::size_t map_;
     mutable std::vector<std::pair<const std::byte*, std::size_t>> fields_;
     std::uint64_t overWidth_;  ///< 2^63 / width, rounded up: multiplying is quicker than dividing.
 };

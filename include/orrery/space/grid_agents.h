@@ -29,10 +29,10 @@ public:
     Agent clone(Agent parent, Coord cell);
     using Agents::clone;
 
-    /// False, and no move, if the cell is beyond a wall or has no room.
+    /// False, and no move, if the cell is beyond a wall or has no room, or the agent has been removed.
     bool moveTo(Agent agent, Coord cell);
 
-    /// False if the grid is full.
+    /// False if the grid is full, or the agent has been removed.
     bool moveToFreeCell(Agent agent);
 
     /// Steps to a random cell of the neighbourhood that has room, if any has, and returns where the agent then is.

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include <orrery/engine/buffer.h>
@@ -28,6 +31,7 @@ public:
     ~LabelTallies();
 
     void set(Agent agent, std::uint8_t label);
+    [[noreturn]] void refuse(double label, int lowest, int highest) const;
 
     /// Of the kind's agents around the one in `row`, how many have this label.
     [[nodiscard]] int countAround(Row row, std::uint8_t label) const {
@@ -96,7 +100,8 @@ private:
 };
 
 /// A property of agents on a grid by which their neighbours can be counted at once: a group, a state of health, alive
-/// or dead. T is a bool, or an enum or number of one byte. It is written through set().
+/// or dead. T is a bool, or an enum or number of one byte. It is written through set(). A number that T cannot
+/// hold is refused with std::out_of_range.
 template <class T = std::uint8_t>
     requires(sizeof(T) == 1)
 class Label {
@@ -108,18 +113,35 @@ public:
     T operator[](ConstAgent agent) const { return static_cast<T>(column_[agent]); }
     T operator[](Turn& agent) { return static_cast<T>(column_[agent]); }
 
-    void set(Agent agent, T label) { tallies_.set(agent, byte(label)); }
-    void set(Turn& agent, T label) { column_[agent] = byte(label); }
+    template <std::convertible_to<T> Given>
+    void set(Agent agent, Given label) {
+        tallies_.set(agent, byte(label));
+    }
+    template <std::convertible_to<T> Given>
+    void set(Turn& agent, Given label) {
+        column_[agent] = byte(label);
+    }
 
     /// How many of GridAgents::neighbours() have this label.
-    [[nodiscard]] int countAround(ConstAgent agent, T label) const {
+    template <std::convertible_to<T> Given>
+    [[nodiscard]] int countAround(ConstAgent agent, Given label) const {
         return tallies_.countAround(column_.rowToRead(agent), byte(label));
     }
     /// How many have the agent's own.
     [[nodiscard]] int countAlike(ConstAgent agent) const { return countAround(agent, (*this)[agent]); }
 
 private:
-    static std::uint8_t byte(T label) { return static_cast<std::uint8_t>(label); }
+    template <class Given>
+    [[nodiscard]] std::uint8_t byte(Given label) const {
+        if constexpr (std::is_arithmetic_v<Given> && !std::same_as<Given, T> && !std::same_as<T, bool>) {
+            using Limits = std::numeric_limits<T>;
+            const auto number = static_cast<double>(label);
+            const bool fits = number >= Limits::min() && number <= Limits::max() && static_cast<T>(label) == number;
+            if (!fits) [[unlikely]]
+                tallies_.refuse(number, Limits::min(), Limits::max());
+        }
+        return static_cast<std::uint8_t>(static_cast<T>(label));
+    }
 
     Property<std::uint8_t> column_;
     LabelTallies tallies_;

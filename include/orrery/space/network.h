@@ -102,7 +102,9 @@ private:
 class NetworkAgents : public SiteAgents {
 public:
     NetworkAgents(const Network& network, std::string name)
-        : SiteAgents(network.model(), std::move(name)), network_(&network) {}
+        : SiteAgents(network.model(), std::move(name)), network_(&network) {
+        model().scratch(*this);
+    }
 
     [[nodiscard]] const Network& network() const { return *network_; }
     [[nodiscard]] Node node(ConstAgent agent) const { return node_[agent]; }

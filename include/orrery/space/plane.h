@@ -100,9 +100,10 @@ private:
     static double longerSide(Vec2 step) { return std::max(std::abs(step.x), std::abs(step.y)); }
 
     void move(Row row, Vec2 place, double step) {
+        if (!table().alive(row)) return;
         x_.values()[row] = place.x;
         y_.values()[row] = place.y;
-        if (!state_.noteChange() || !table().alive(row)) return;
+        if (!state_.noteChange()) return;
         if (!index_.move(row, place, step)) state_.discard();
     }
 

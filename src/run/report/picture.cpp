@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 #include <stdexcept>
 
@@ -171,20 +172,32 @@ std::string Picture::png() const {
     return bytes;
 }
 
-std::optional<Picture> drawWorld(const Simulation& simulation, std::uint32_t side) {
+std::size_t countMaps(const Simulation& simulation) {
     const std::vector<Area*> areas = simulation.all<Area>();
-    const std::vector<Field*> fields = simulation.all<Field>();
+    return std::max<std::size_t>(areas.empty() ? 0 : areas[0]->maps().size(), 1);
+}
+
+std::optional<Picture> drawWorld(const Simulation& simulation, std::uint32_t side, std::size_t map) {
+    const std::vector<Area*> areas = simulation.all<Area>();
+    const Area::Map* space = areas.empty() || areas[0]->maps().empty() ? nullptr : &areas[0]->maps().at(map);
+    const auto isHere = [&](const Part* part) {
+        return space == nullptr || std::ranges::count(space->parts, part) > 0;
+    };
+    const auto isDrawn = [&](const Table* table) { return isPlaced(table) && isHere(table); };
+    std::vector<Field*> fields = simulation.all<Field>();
+    std::erase_if(fields, std::not_fn(isHere));
     const std::vector<Table*> tables = simulation.all<Table>();
-    const auto placed = std::ranges::count_if(tables, isPlaced);
+    const auto placed = std::ranges::count_if(tables, isDrawn);
     if (fields.empty() && (areas.empty() || placed == 0)) return std::nullopt;
 
     const auto shown = [&](const Bounds& all) { return Bounds{std::min(all.width, side), std::min(all.height, side)}; };
-    Painter painter(shown(areas.empty() ? fields[0]->bounds() : areas[0]->bounds()));
+    const Bounds& world = areas.empty() ? fields[0]->bounds() : areas[0]->bounds();
+    Painter painter(shown(space == nullptr ? world : space->bounds));
     for (std::size_t i = 0; i < fields.size(); ++i) {
         painter.tint(*fields[i], shown(fields[i]->bounds()), fieldColour(i));
     }
     for (std::size_t i = 0; i < tables.size(); ++i) {
-        if (!isPlaced(tables[i])) continue;
+        if (!isDrawn(tables[i])) continue;
         const bool grouped = placed == 1 && fields.empty() && painter.groups(*tables[i]);
         if (!grouped) painter.kind(*tables[i], kindColour(i));
     }

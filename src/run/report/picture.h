@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -30,8 +31,12 @@ struct Picture {
     [[nodiscard]] std::string png() const;
 };
 
-/// At most `side` cells each way, from the south-west corner.
+/// How many spaces drawWorld() can be asked for.
+[[nodiscard]] std::size_t countMaps(const Simulation& simulation);
+
+/// One space, with its own kinds and fields: at most `side` cells each way, from the south-west corner.
 /// Nothing for a simulation with no area, or with nothing to show in it.
-[[nodiscard]] std::optional<Picture> drawWorld(const Simulation& simulation, std::uint32_t side = Bounds::kMaxSide);
+[[nodiscard]] std::optional<Picture> drawWorld(const Simulation& simulation, std::uint32_t side = Bounds::kMaxSide,
+                                               std::size_t map = 0);
 
 }  // namespace orrery

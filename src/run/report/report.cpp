@@ -52,11 +52,17 @@ std::string pictureFigure(const Picture& picture, std::string_view title, std::s
 
 std::string worldFigures(const Simulation& simulation) {
     constexpr std::uint32_t kCloseUpSide = 128;
-    const std::optional<Picture> whole = drawWorld(simulation);
-    if (!whole) return "";
-    std::string html = pictureFigure(*whole, "The final world", "North is up");
-    if (whole->shrunk)
-        html += pictureFigure(*drawWorld(simulation, kCloseUpSide), "A close-up", "The south-west corner");
+    const std::size_t maps = countMaps(simulation);
+    std::string html;
+    for (std::size_t map = 0; map < maps; ++map) {
+        const std::optional<Picture> whole = drawWorld(simulation, Bounds::kMaxSide, map);
+        if (!whole) continue;
+        const std::string which = maps == 1 ? "" : fmt::format(", space {}", map + 1);
+        html += pictureFigure(*whole, "The final world" + which, "North is up");
+        if (const auto closeUp = whole->shrunk ? drawWorld(simulation, kCloseUpSide, map) : std::nullopt) {
+            html += pictureFigure(*closeUp, "A close-up" + which, "The south-west corner");
+        }
+    }
     return html;
 }
 
