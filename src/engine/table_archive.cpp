@@ -25,6 +25,26 @@ bool hasRepeatedId(std::span<const Id> ids) {
     return false;
 }
 
+void checkColumns(const Table& table, const Archive& archive, std::size_t rows) {
+    const Archive& values = archive.group("columns");
+    for (const std::string& saved : values.names()) {
+        if (table.findColumn(saved) == nullptr)
+            archive.refuse(fmt::format("the model lacks the saved column '{}'", saved));
+    }
+    for (const auto& column : table.columns()) {
+        const std::string& name = column->name();
+        if (!values.has(name)) archive.refuse(fmt::format("the model has a column '{}', which was not saved", name));
+        const auto width = archive.group("widths").get<std::uint32_t>(name);
+        if (width != column->options().width) {
+            archive.refuse(
+                fmt::format("the number of '{}' cannot change from {} to {}", name, width, column->options().width));
+        }
+        if (values.count(name, column->type()) != rows * width) {
+            archive.refuse(fmt::format("'{}' has not as many rows as 'id'", name));
+        }
+    }
+}
+
 }  // namespace
 
 void Table::save(Archive& archive) const {
@@ -40,22 +60,8 @@ void Table::save(Archive& archive) const {
 
 void Table::load(const Archive& archive) {
     const Archive& values = archive.group("columns");
-    for (const std::string& saved : values.names()) {
-        if (findColumn(saved) == nullptr) archive.refuse(fmt::format("the model lacks the saved column '{}'", saved));
-    }
     const auto ids = values.get<std::vector<Id>>("id");
-    for (const auto& column : columns_) {
-        const std::string& name = column->name();
-        if (!values.has(name)) archive.refuse(fmt::format("the model has a column '{}', which was not saved", name));
-        const auto width = archive.group("widths").get<std::uint32_t>(name);
-        if (width != column->options().width) {
-            archive.refuse(
-                fmt::format("the number of '{}' cannot change from {} to {}", name, width, column->options().width));
-        }
-        if (values.count(name, column->type()) != ids.size() * width) {
-            archive.refuse(fmt::format("'{}' has not as many rows as 'id'", name));
-        }
-    }
+    checkColumns(*this, archive, ids.size());
     std::vector<Id> living = ids;
     std::erase(living, kNoId);
     if (hasRepeatedId(living)) archive.refuse("an id is there twice");

@@ -76,7 +76,7 @@ TEST_F(ArchiveFile, UnpacksToAtMost256TimesItsSize) {
     Archive archive;
     archive.put("zeros", std::vector<std::uint8_t>(4 << 20));
     writeArchive(archive, "file", Workers(1));
-    EXPECT_NEAR(std::filesystem::file_size("file"), (4 << 20) / 256, 200);
+    EXPECT_NEAR(std::filesystem::file_size("file"), (4 << 20) / 256.0, 200);
 }
 
 TEST_F(ArchiveFile, AFailedWriteLeavesTheOldFile) {

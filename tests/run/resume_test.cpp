@@ -166,10 +166,9 @@ TEST_F(Forking, ManyThreadsForkOneRun) {
     {
         std::vector<std::jthread> threads;
         threads.reserve(levels.size());
-        for (std::size_t i = 0; i < levels.size(); ++i) {
-            threads.emplace_back([&levels, i, number = std::to_string(i)] {
-                levels[i] =
-                    levelOf(forkRun(tank(), {.from = "parent", .settings = {"inflow=" + number}}, {.out = number}));
+        for (std::uint64_t& level : levels) {
+            threads.emplace_back([&level, number = std::to_string(threads.size())] {
+                level = levelOf(forkRun(tank(), {.from = "parent", .settings = {"inflow=" + number}}, {.out = number}));
             });
         }
     }

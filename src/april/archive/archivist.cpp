@@ -26,7 +26,7 @@ const Archive& groupOrNothing(const Archive& archive, std::string_view name) {
 Archivist::Archivist(Life& life) : Area(life.bounds), life_(&life) {}
 
 void Archivist::rememberSetUp() {
-    setUp_.emplace();
+    setUp_ = SetUp{};
     for (const auto& [kind, factory] : life_->world.actorFactories()) setUp_->dnaDigests[kind] = dnaDigest(*factory);
     while (life_->events.sourceAt(setUp_->sources) != nullptr) ++setUp_->sources;
 }
