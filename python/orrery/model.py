@@ -112,7 +112,7 @@ class Model:
 
     def shuffled(self, kinds: Iterable["Agents[Any]"], rule: Callable[[Any], object] | None = None) -> None:
         """Like Agents.shuffled(), with several kinds in one order."""
-        agents = [agent for kind in kinds for agent in kind.batch()]
+        agents = [agent for kind in dict.fromkeys(kinds) for agent in kind.batch()]
         self.random.shuffle(agents)
         for agent in agents:
             if agent.alive:
@@ -152,7 +152,7 @@ class Model:
 class Event(_native.Event):
     """Something that can be scheduled, with after(ticks) or every(ticks). Both return a timer for cancel().
 
-    It happens at the start of a tick, before step().
+    It happens at the start of a tick, before step(). A delay is rounded up to whole ticks.
     """
 
     def __init__(self, model: Model, name: str, action: Callable[[], object]) -> None:

@@ -62,6 +62,7 @@ Memory addVariable(Script& script, const std::string& name, bool whole) {
 
 Memory addCellField(Script& script, const Extent& space, std::string name, const std::string& dtype) {
     const auto& field = script.simulation().add<CellValues>(std::move(name), space.bounds(), valueTypeNamed(dtype));
+    space.show(field);
     return {script.shared_from_this(), field.bytes()};
 }
 
@@ -95,8 +96,8 @@ void bindEvents(py::module_& module) {
                                          script.kept(number)();
                                      });
         }))
-        .def("after", &Event::after)
-        .def("every", &Event::every)
+        .def("after", [](Event& event, double delay) { return event.after(delay); })
+        .def("every", [](Event& event, double period) { return event.every(period); })
         .def("cancel", &Event::cancel);
 
     py::class_<AgentEvent, std::shared_ptr<AgentEvent>>(module, "AgentEvent")
@@ -109,9 +110,9 @@ void bindEvents(py::module_& module) {
                                           });
         }))
         .def("after",
-             [](AgentEvent& event, Tick delay, py::handle who) { return event.after(delay, locate(who).agent); })
+             [](AgentEvent& event, double delay, py::handle who) { return event.after(delay, locate(who).agent); })
         .def("every",
-             [](AgentEvent& event, Tick period, py::handle who) { return event.every(period, locate(who).agent); })
+             [](AgentEvent& event, double period, py::handle who) { return event.every(period, locate(who).agent); })
         .def("cancel",
              [](AgentEvent& event, TimerId timer, py::handle who) { return event.cancel(timer, locate(who).agent); });
 }

@@ -128,7 +128,9 @@ def test_a_field_is_live_state() -> None:
         model.heat[1, 4] = 8
 
     world = world_of(setup, lambda model: model.grid.diffuse(model.heat, 0.5, diamond=True))
+    before = world.picture()
     world.advance()
+    assert before != world.picture()
     assert list(world.fields["heat"][1]) == [1, 0, 0, 1, 4] and world.statistics()["heat.total"] == 8
     with pytest.raises(AttributeError, match="is a field"):
         world.model.heat = world.model.heat * 2
