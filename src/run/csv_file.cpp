@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <iomanip>
-#include <sstream>
 #include <system_error>
 #include <utility>
 
 #include <orrery/engine/hash.h>
 #include <orrery/run/model.h>
+
+#include "run/files.h"
 
 namespace orrery {
 namespace {
@@ -37,7 +37,8 @@ std::string csvText(std::string text) {
     // A spreadsheet would take these for the start of a formula.
     if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
     if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
-    return (std::ostringstream() << std::quoted(text, '"', '"')).str();
+    for (std::size_t at = 0; (at = text.find('"', at)) != std::string::npos; at += 2) text.insert(at, 1, '"');
+    return '"' + text + '"';
 }
 
 RowMark RowMark::load(const Archive& archive) {
@@ -70,7 +71,7 @@ CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string>
     if (files != nullptr && files->hasGroup(fileName)) size_ = RowMark::load(files->group(fileName)).bytes;
     if (file_.size() != size_) file_.cut(size_);
     if (size_ > 0) return;
-    for (const std::string& name : header) pending_ += csvText(name) + ',';
+    for (const std::string& name : header) addText(name);
     endRow();
 }
 
@@ -79,6 +80,16 @@ void CsvFile::add(const Number& value) {
 }
 
 void CsvFile::add(float value) { appendCell(pending_, value); }
+
+void CsvFile::addText(std::string_view text) {
+    const auto isHarmless = [](char letter) { return isPlainLetter(letter) || letter == '[' || letter == ']'; };
+    if (!text.starts_with('-') && std::ranges::all_of(text, isHarmless)) {
+        pending_ += text;
+    } else {
+        pending_ += csvText(std::string(text));
+    }
+    pending_ += ',';
+}
 
 void CsvFile::endRow() {
     constexpr std::size_t kMostPending = 1 << 18;
@@ -100,6 +111,15 @@ void CsvFile::save(Archive& files) {
     flush();
     file_.sync();
     RowMark{size_, hashOfTail(file_, size_)}.save(files.addGroup(file_.path().filename().string()));
+}
+
+void replaceCsvFile(const std::filesystem::path& path, std::span<const std::string> header,
+                    const std::function<void(CsvFile&)>& write) {
+    DraftFile draft(path);
+    CsvFile file(draft.path(), header);
+    write(file);
+    file.flush();
+    draft.commit();
 }
 
 }  // namespace orrery

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include <orrery/engine/archive.h>
 
@@ -35,6 +37,8 @@ public:
     /// Numbers are written with the fewest digits that read back exactly.
     void add(const Number& value);
     void add(float value);
+    /// Stays text in a spreadsheet.
+    void addText(std::string_view text);
     void endRow();
     /// On a full disk the file is cut back to what it was.
     void flush();
@@ -46,5 +50,9 @@ private:
     std::uint64_t size_ = 0;
     std::string pending_;
 };
+
+/// Lets `write` add the rows of a whole file. A reader sees the old file or the new one, never a part.
+void replaceCsvFile(const std::filesystem::path& path, std::span<const std::string> header,
+                    const std::function<void(CsvFile&)>& write);
 
 }  // namespace orrery

@@ -40,6 +40,7 @@ bool mayBeThousands(std::string_view number) {
 }
 
 char chooseSeparator(std::string_view text, std::string_view separators) {
+    if (separators.empty()) return '\0';
     std::vector<std::size_t> rowsWith(separators.size());
     std::vector<bool> inRow(separators.size());
     std::size_t rowsWithAny = 0;

@@ -19,7 +19,8 @@ namespace orrery {
 /// table are skipped. Every call throws InputError, with the file and line.
 class CsvReader {
 public:
-    /// `text` must outlive the reader; `file` is for refusals. Of `separators`, the first that most rows have is used.
+    /// `text` must outlive the reader; `file` is for refusals. Of `separators`, the first that most rows have is used;
+    /// with none, each line is one cell.
     CsvReader(std::string_view text, std::string file, std::string_view separators = "\t;,");
 
     /// Takes the first row as the columns' names, which must differ unless they are empty, as a row number's is. From

@@ -14,13 +14,13 @@ namespace orrery {
 Recorder::Recorder(const Simulation& simulation, std::span<const std::string> record)
     : simulation_(simulation), statistics_(simulation), history_(statistics_.series()) {
     std::vector<std::string> names;
-    std::vector<std::pair<const Table*, const AnyColumn*>> choices;
+    std::vector<std::pair<const Table*, std::string>> choices;
     for (const Table* table : simulation.all<Table>()) {
-        for (const auto& column : table->columns()) {
-            names.push_back(table->name() + '.' + column->name());
-            choices.emplace_back(table, column.get());
-        }
+        for (const auto& column : table->columns()) choices.emplace_back(table, column->name());
+        for (const NamedValue& value : table->namedValues()) choices.emplace_back(table, value.name);
     }
+    names.reserve(choices.size());
+    for (const auto& [table, column] : choices) names.push_back(table->name() + '.' + column);
     std::string kindBefore;
     for (const std::string& name : record) {
         auto found = std::ranges::find(names, name);
@@ -28,30 +28,32 @@ Recorder::Recorder(const Simulation& simulation, std::span<const std::string> re
         if (found == names.end()) {
             throw InputError(fmt::format("--record: {}: unknown column; {}", name, suggest(name, names)));
         }
-        const auto [table, column] = choices[static_cast<std::size_t>(found - names.begin())];
-        choose(*table, *column);
+        const auto& [table, column] = choices[static_cast<std::size_t>(found - names.begin())];
+        choose(*table, column);
         kindBefore = table->name();
     }
 }
 
-void Recorder::choose(const Table& table, const AnyColumn& column) {
+void Recorder::choose(const Table& table, const std::string& name) {
     const auto found = std::ranges::find(logs_, &table, &ActorLog::table);
     ActorLog& log = found == logs_.end() ? logs_.emplace_back() : *found;
     log.table = &table;
-    if (log.columns.empty()) log.columns.push_back(table.findColumn("id"));
-    if (std::ranges::count(log.columns, &column) == 0) log.columns.push_back(&column);
+    const std::vector<TableCell> all = cellsOf(table);
+    if (log.cells.empty()) log.cells.push_back(all.front());  // The id.
+    const auto before = std::ssize(log.cells);
+    for (const TableCell& cell : all) {
+        if (cell.name != name && cell.column->name() != name) continue;
+        if (std::ranges::count(log.cells.begin(), log.cells.begin() + before, cell.name, &TableCell::name) == 0) {
+            log.cells.push_back(cell);
+        }
+    }
 }
 
 void Recorder::open(const std::filesystem::path& folder, const Archive* files) {
     stats_.emplace(folder / kStatsFile, statistics_.header(), files);
     for (ActorLog& log : logs_) {
         std::vector<std::string> header{"tick"};
-        for (const AnyColumn* column : log.columns) {
-            const std::uint32_t width = column->options().width;
-            for (std::uint32_t index = 0; index < width; ++index) {
-                header.push_back(width == 1 ? column->name() : fmt::format("{}.{}", column->name(), index));
-            }
-        }
+        for (const TableCell& cell : log.cells) header.push_back(cell.name);
         log.file.emplace(folder / fmt::format("record-{}.csv", safeFileName(log.table->name())), header, files);
     }
 }
@@ -72,15 +74,7 @@ void Recorder::record() {
 void Recorder::logActors(ActorLog& log) const {
     for (const Row row : log.table->rowsById()) {
         log.file->add(Number(simulation_.time()));
-        for (const AnyColumn* column : log.columns) {
-            for (std::uint32_t index = 0; index < column->options().width; ++index) {
-                if (column->type() == ValueType::F32) {
-                    log.file->add(Column<float>(*column).values(row)[index]);
-                } else {
-                    log.file->add(column->number(row, index));
-                }
-            }
-        }
+        for (const TableCell& cell : log.cells) cell.write(*log.file, row);
         log.file->endRow();
     }
 }

@@ -10,6 +10,7 @@
 #include "run/csv_file.h"
 #include "run/history.h"
 #include "run/statistics.h"
+#include "run/table_cells.h"
 
 namespace orrery {
 
@@ -38,11 +39,12 @@ public:
 private:
     struct ActorLog {
         const Table* table = nullptr;
-        std::vector<const AnyColumn*> columns;
+        std::vector<TableCell> cells;
         std::optional<CsvFile> file;
     };
 
-    void choose(const Table& table, const AnyColumn& column);
+    /// `name` is a column's or a named value's.
+    void choose(const Table& table, const std::string& name);
     void logActors(ActorLog& log) const;
 
     const Simulation& simulation_;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <orrery/engine/archive_file.h>
+#include <orrery/run/export.h>
 
 #include "run/files.h"
 #include "run/run_json.h"
@@ -31,7 +32,7 @@ void refuseUnsaved(const fs::path& folder, const EarlierRun& earlier, std::strin
 
 /// Gives `use` the snapshot's contents, and turns what is wrong with them into a refusal.
 template <class Use>
-RunResult withSnapshot(const fs::path& file, int threads, const Use& use) {
+auto withSnapshot(const fs::path& file, int threads, const Use& use) {
     bool isWhole = false;
     try {
         Archive snapshot = readArchive(file, threads);
@@ -70,10 +71,12 @@ std::vector<InputFile> inputsOf(const fs::path& folder, const EarlierRun& earlie
     return inputs;
 }
 
-Tick tickToFork(const ForkRequest& request, const EarlierRun& earlier) {
+/// `request` has `from` and `at`.
+template <class Request>
+Tick chooseSnapshot(const Request& request, const EarlierRun& earlier, std::string_view verb) {
     const std::vector<Tick> ticks = snapshotTicks(request.from);
     if (request.at && std::ranges::binary_search(ticks, *request.at)) return *request.at;
-    if (!request.at || ticks.empty()) refuseUnsaved(request.from, earlier, "forked");
+    if (!request.at || ticks.empty()) refuseUnsaved(request.from, earlier, verb);
     if (ticks.empty()) throw InputError(fmt::format("{} has no snapshot yet; resume it first", request.from.string()));
     if (!request.at) return ticks.back();
     constexpr std::size_t kMostShown = 12;
@@ -126,11 +129,12 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
 RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOptions options) {
     checkOutFolder(options.out);
     const EarlierRun earlier = readRunIn(request.from);
-    const Tick at = tickToFork(request, earlier);
+    const Tick at = chooseSnapshot(request, earlier, "forked");
     const Tick end = request.ticks.value_or(earlier.plannedTicks > at ? earlier.plannedTicks : 2 * at);
     if (end < at || (end == at && (!request.settings.empty() || request.seed))) refuseEndAt(at);
     if (!options.every) options.every = earlier.options.every;
     if (!options.keepEvery) options.keepEvery = earlier.options.keepEvery;
+    if (options.lineage == LineageScope::None) options.lineage = earlier.options.lineage;
     if (options.record.empty()) options.record = earlier.options.record;
     return withSnapshot(snapshotFile(request.from, at), request.threads, [&](Archive snapshot) {
         Timeline timeline(loader, {.file = request.from / "run.json", .threads = request.threads}, snapshot);
@@ -138,6 +142,14 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
         timeline.change(request.settings, request.seed);
         timeline.setInputs(inputsOf(request.from, earlier, true));
         return Runner(std::move(timeline), options).fork(request.from, std::move(snapshot));
+    });
+}
+
+std::vector<fs::path> exportRun(const ModelLoader& loader, const ExportRequest& request) {
+    checkOutFolder(request.out);
+    const Tick at = chooseSnapshot(request, readRunIn(request.from), "exported");
+    return withSnapshot(snapshotFile(request.from, at), 0, [&](const Archive& snapshot) {
+        return exportActors(Timeline(loader, {.file = request.from / "run.json"}, snapshot).simulation(), request.out);
     });
 }
 

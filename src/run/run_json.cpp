@@ -43,6 +43,8 @@ void writeRunJson(const Timeline& timeline, const RunOptions& options, const Run
     run["every"] = options.every.value_or(model.plan.every);
     if (options.keepEvery) run["keep_every"] = *options.keepEvery;
     run["record"] = options.record;
+    if (options.lineage != LineageScope::None)
+        run["lineage"] = options.lineage == LineageScope::All ? "all" : "ancestors";
     run["inputs"] = Json::array();
     for (const InputFile& input : model.inputs) run["inputs"].push_back(input.name.string());
     run["scenario"] = Json::parse(timeline.scenario());
@@ -79,6 +81,10 @@ std::optional<EarlierRun> readEarlierRun(const std::filesystem::path& file) {
     EarlierRun earlier;
     earlier.options.every = ticks("every");
     earlier.options.record = get("record", std::vector<std::string>{});
+    if (const std::string scope = get("lineage", std::string()); !scope.empty()) {
+        if (scope != "all" && scope != "ancestors") throw refuse("lineage", R"(must be "ancestors" or "all")");
+        earlier.options.lineage = scope == "all" ? LineageScope::All : LineageScope::Ancestors;
+    }
     earlier.digest = get("digest", std::string());
     if (get("ending", std::string()) == toString(Ending::Interrupted)) earlier.interruptedAt = ticks("ticks");
     earlier.options.keepEvery = ticks("keep_every");
@@ -105,6 +111,7 @@ std::string adoptEarlierRun(ModelRequest& request, RunOptions& options) {
     if (unchanged) request.ticks = earlier->interruptedAt;
     if (!options.every) options.every = earlier->options.every;
     if (!options.keepEvery) options.keepEvery = earlier->options.keepEvery;
+    if (options.lineage == LineageScope::None) options.lineage = earlier->options.lineage;
     if (options.record.empty()) options.record = earlier->options.record;
     return unchanged ? earlier->digest : "";
 }

@@ -28,6 +28,7 @@ Runner::Runner(Timeline timeline, RunOptions options)
         result_.populations.push_back({table->name(), table->count(), table->count(), std::nullopt});
     }
     result_.ticks = simulation().time();
+    if (options_.lineage != LineageScope::None) lineage_.emplace(timeline_.model().simulation, options_.lineage);
 }
 
 RunResult Runner::start() {
@@ -91,6 +92,7 @@ void Runner::takeUp(const Archive& saved) {
         if (kind.has("extinct_at")) population.extinctAt = kind.get<Tick>("extinct_at");
     }
     recorder_->load(saved.group("recorder"));
+    if (lineage_ && saved.hasGroup("lineage")) lineage_->load(saved.group("lineage"));
 }
 
 void Runner::saveSnapshot() {
@@ -115,6 +117,7 @@ void Runner::saveSnapshot() {
     }
     recorder_->save(run.addGroup("recorder"));
     recorder_->saveFiles(run.addGroup("files"));
+    if (lineage_) lineage_->save(run.addGroup("lineage"));
 
     const std::filesystem::path file = snapshotFile(result_.folder, now);
     std::filesystem::create_directory(file.parent_path());
@@ -131,6 +134,7 @@ RunResult Runner::runToEnd() {
     try {
         if (options_.onModel) options_.onModel(timeline_.model());
         advanceToEnd();
+        if (lineage_) lineage_->write(result_.folder / "lineage.csv");
         if (result_.digest.empty()) result_.digest = fmt::format("{:016x}", simulation().digest());
         result_.seed = timeline_.seed();
         result_.statistics = recorder_->lastRow();
@@ -196,6 +200,7 @@ void Runner::makeDueChanges() {
     recorder_->save(recorded.addGroup("recorder"));
     recorder_->saveFiles(recorded.addGroup("files"));
     timeline_.makeDueChanges();
+    if (lineage_) lineage_->follow(timeline_.model().simulation);
     for (std::size_t i = 0; i < tables_.size(); ++i) {
         tables_[i] = simulation().find<Table>(result_.populations[i].kind);
     }

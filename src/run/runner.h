@@ -9,6 +9,7 @@
 #include <orrery/run/run.h>
 #include <orrery/run/timeline.h>
 
+#include "run/lineage.h"
 #include "run/recorder.h"
 #include "run/run_folder.h"
 
@@ -49,6 +50,7 @@ private:
     std::optional<FolderLock> lock_;
     std::vector<Table*> tables_;
     std::unique_ptr<Recorder> recorder_;
+    std::optional<Lineage> lineage_;
     RunResult result_;
     std::optional<Tick> savedAt_;
 };

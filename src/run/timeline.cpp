@@ -138,7 +138,18 @@ void Timeline::makeDueChanges() {
     }
 }
 
-void Timeline::rehearse() const {
+void Timeline::setInputs(std::vector<InputFile> inputs) {
+    model_.inputs = std::move(inputs);
+    keepDataFiles();
+}
+
+void Timeline::keepDataFiles() {
+    for (const auto& file : model_.request.dataFiles) {
+        if (std::ranges::count(model_.inputs, file->name, &InputFile::name) == 0) model_.inputs.push_back(*file);
+    }
+}
+
+void Timeline::rehearse() {
     std::optional<BuiltModel> copy;
     bool isEmpty = false;
     for (const Change& change : std::span(schedule_).subspan(made_)) {
@@ -149,6 +160,8 @@ void Timeline::rehearse() const {
         }
         copy = copy ? withSettings(copy->model, copy->budget, change) : withSettings(model_, budget_, change);
     }
+    if (copy) model_.request.dataFiles = copy->model.request.dataFiles;
+    keepDataFiles();
 }
 
 }  // namespace orrery

@@ -1,12 +1,15 @@
 #include "scenario/blueprint.h"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
 #include <orrery/engine/spelling.h>
+
+#include "scenario/raster.h"
 
 namespace orrery {
 namespace {
@@ -97,16 +100,44 @@ private:
         checkName({"world", "name"}, spec.name);
     }
 
+    /// Declares a key that is "FILE" or { file = "FILE", scale = N }, and reads that if `needed`. False for a number.
+    bool readMap(Parameters& field, const KeyPath& key, bool needed, std::vector<std::uint32_t>& map) {
+        const std::string& name = key.back();
+        const Json* given = document_.find(key);
+        const bool isTable = field.has(name + ".file") || field.has(name + ".scale");
+        if (!isTable && (given == nullptr || !given->is_string())) return false;
+        const auto file =
+            field.require<std::string>(isTable ? name + ".file" : name, "a raster: CSV or an ESRI ASCII grid");
+        std::optional<double> scale;
+        if (field.has(name + ".scale"))
+            scale = field.require<double>(name + ".scale", {.min = 0}, "multiplies the raster");
+        if (needed)
+            map =
+                readRaster(document_.readDataFile(isTable ? key / "file" : key), file, blueprint_.world.bounds, scale);
+        return true;
+    }
+
     Blueprint::Field readField(const KeyPath& key) {
         constexpr ParameterRange kAmount{0, EnergyField::kMaxCap};
+        const bool starting = document_.request().needsFounders;
         EnergyFieldSpec spec;
         document_.read(key, {"patches"}, [&](Parameters& field) {
-            spec.start = field.declare<Energy>("start", 0, kAmount, "energy in a cell at tick 0");
-            spec.growth = field.declare<Energy>("growth", 0, kAmount, "a cell and a tick, from the free energy");
-            spec.cap = field.require<Energy>("cap", kAmount, "the most that a cell holds");
-            if (!document_.request().needsFounders) spec.start = 0;
-            if (spec.start > spec.cap)
+            FieldMaps maps;
+            if (!readMap(field, key / "start", starting, maps.start)) {
+                spec.start = field.declare<Energy>("start", 0, kAmount, "energy in a cell at tick 0");
+            }
+            if (!readMap(field, key / "growth", true, maps.growth)) {
+                spec.growth = field.declare<Energy>("growth", 0, kAmount, "a cell and a tick, from the free energy");
+            }
+            if (!readMap(field, key / "cap", true, maps.cap)) {
+                spec.cap = field.require<Energy>("cap", kAmount, "the most that a cell holds");
+            }
+            if (!starting) spec.start = 0;
+            if (spec.start > spec.cap && maps.cap.empty())
                 throw ParameterError("start", fmt::format("must be at most the cap, {}", spec.cap));
+            if (!maps.growth.empty() || !maps.cap.empty() || !maps.start.empty()) {
+                spec.maps = std::make_shared<FieldMaps>(std::move(maps));
+            }
         });
         if (!document_.has(key / "patches")) return {key, spec};
         document_.read(key / "patches", {}, [&](Parameters& patches) {
@@ -117,11 +148,44 @@ private:
         return {key, spec};
     }
 
+    /// A file of founders says all that the others do. `--set` overrules the scenario.
+    void keepOneSourceOfFounders(const KeyPath& kind) {
+        for (const char* other : {"density", "count", "genomes"}) {
+            if (!document_.has(kind / "founders") || !document_.has(kind / other)) continue;
+            const bool otherWasSet = document_.wasSet(kind / other);
+            if (otherWasSet == document_.wasSet(kind / "founders")) {
+                document_.refuse(
+                    kind / other,
+                    "cannot stand beside 'founders'; 'genomes' takes only the genes from a file, for any number");
+            }
+            document_.erase(kind / (otherWasSet ? "founders" : other));
+        }
+    }
+
+    void readFounderFile(Parameters& values, Blueprint::Kind& kind) {
+        const bool genesOnly = values.has("genomes");
+        const std::string name = genesOnly ? "genomes" : "founders";
+        if (!values.has(name)) return;
+        FounderFile file{.name = values.require<std::string>(name, "a CSV file, with a row an actor"),
+                         .text = {},
+                         .genesOnly = genesOnly};
+        if (!document_.request().needsFounders) return;
+        file.text = document_.readDataFile(kind.key / name);
+        file.rows = countFounderRows(file);
+        if (!values.has("count") && !values.has("density")) {
+            kind.foundersKey = kind.key / name;
+            kind.founders = file.rows;
+        }
+        if (file.rows == 0 && kind.founders > 0) throw ParameterError(name, fmt::format("{} has no rows", file.name));
+        kind.file = std::move(file);
+    }
+
     Blueprint::Kind readKind(const KeyPath& key) {
         Blueprint::Kind kind{key, {.name = key.back()}, key / "density"};
         april::KindSpec& spec = kind.spec;
         const std::vector<std::string> nested{"mutation", "sensors", "reflexes", "brain", "actuators"};
-        readWithEither(key, "density", "count", nested, [&](Parameters& values) {
+        keepOneSourceOfFounders(key);
+        const auto declare = [&](Parameters& values) {
             if (values.has("count")) {
                 kind.foundersKey = key / "count";
                 kind.founders = values.require<std::uint64_t>("count", "founders");
@@ -135,7 +199,14 @@ private:
             spec.cost = values.require<Energy>("cost", {0, kMaxCost}, "paid each tick");
             spec.age = values.require<std::uint64_t>("age", {1, kMaxAge}, "the average life span");
             spec.heredity.inherit = values.declare("heredity", true, "whether a child gets its parents' genes");
-        });
+            readFounderFile(values, kind);
+        };
+        const bool counted = document_.has(key / "density") || document_.has(key / "count");
+        if (counted || (!document_.has(key / "founders") && !document_.has(key / "genomes"))) {
+            readWithEither(key, "density", "count", nested, declare);
+        } else {
+            document_.read(key, nested, declare);
+        }
         document_.read(key / "mutation", {}, [&](Parameters& mutation) {
             spec.heredity.rate = mutation.declare("rate", 0.0, {0, 1}, "the chance that a gene mutates");
             spec.heredity.sigma = mutation.declare("sigma", 0.2, {0, 1e6}, "the deviation of a mutation");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,7 @@
 #include <april/plugins/catalogue.h>
 
 #include "run/input/document.h"
+#include "scenario/founders.h"
 
 namespace orrery {
 
@@ -23,6 +25,7 @@ struct Blueprint {
         april::KindSpec spec;
         KeyPath foundersKey;
         std::uint64_t founders = 0;
+        std::optional<FounderFile> file = std::nullopt;  ///< Its text is the document's.
     };
 
     april::WorldSpec world;

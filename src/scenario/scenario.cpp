@@ -32,9 +32,13 @@ void checkBudget(const Document& document, const Blueprint& blueprint) {
         }
         free -= count * each;
     };
-    for (const auto& field : blueprint.fields)
-        pay(field.key / "start", blueprint.world.bounds.cells(), "cells", field.spec.start);
-    for (const auto& kind : blueprint.kinds) pay(kind.foundersKey, kind.founders, "founders", kind.spec.energy);
+    // What files ask for is known only when they are loaded.
+    for (const auto& field : blueprint.fields) {
+        if (!field.spec.maps) pay(field.key / "start", blueprint.world.bounds.cells(), "cells", field.spec.start);
+    }
+    for (const auto& kind : blueprint.kinds) {
+        if (!kind.file || kind.file->genesOnly) pay(kind.foundersKey, kind.founders, "founders", kind.spec.energy);
+    }
 }
 
 /// For a world that saved state is about to fill, and in which a new start would silently change nothing.
@@ -42,9 +46,12 @@ void dropFounders(const Document& document, Blueprint& blueprint) {
     const auto refuseIfSet = [&](const KeyPath& key) {
         if (document.wasSet(key)) document.refuse(key, "tells how a world starts, so it cannot change later");
     };
-    for (const auto& field : blueprint.fields) refuseIfSet(field.key / "start");
+    for (const auto& field : blueprint.fields) {
+        const KeyPath start = field.key / "start";
+        for (const KeyPath& key : {start, start / "file", start / "scale"}) refuseIfSet(key);
+    }
     for (auto& kind : blueprint.kinds) {
-        refuseIfSet(kind.foundersKey);
+        for (const KeyPath& key : {kind.foundersKey, kind.key / "founders", kind.key / "genomes"}) refuseIfSet(key);
         kind.founders = 0;
     }
 }
@@ -68,6 +75,7 @@ EmptyWorld buildEmpty(const Document& document, const Blueprint& blueprint, int 
 }
 
 double bytesACell(const EnergyFieldSpec& field) {
+    if (field.maps) return 3 * sizeof(std::uint32_t);
     const double cap = static_cast<double>(field.cap) / (field.patches ? field.patches->cover : 1);
     const double amount = 1 + (cap > 0xff ? 1 : 0) + (cap > 0xffff ? 2 : 0);
     return field.patches ? 3 * amount : amount;
@@ -81,6 +89,7 @@ void checkMemory(const Document& document, const Blueprint& blueprint) {
 
     Blueprint miniature = blueprint;
     miniature.world.bounds = {};
+    for (auto& field : miniature.fields) field.spec = {};
     const EmptyWorld probe = buildEmpty(document, miniature, 1);
 
     const auto cells = static_cast<double>(blueprint.world.bounds.cells());
@@ -110,6 +119,28 @@ void checkMemory(const Document& document, const Blueprint& blueprint) {
     }
 }
 
+void addFounders(const Document& document, const Blueprint::Kind& kind, april::World& world, april::ID id) {
+    // Those from a file may hold less than a newborn, so the world is lent what their birth takes.
+    Ledger& ledger = world.simulation().ledger();
+    const Energy budget = ledger.total();
+    if (kind.file)
+        ledger.setTotal(
+            static_cast<Energy>(std::min<Wide>(budget + (Wide{kind.founders} * kind.spec.energy), ~Energy{0})));
+    std::uint64_t born = 0;
+    blaming(document, kind.key, [&] { born = world.populate(id, kind.founders); });
+    if (born < kind.founders) {
+        document.refuse(kind.foundersKey,
+                        fmt::format("the world could pay for only {} of {} founders with their components",
+                                    grouped(born), grouped(kind.founders)));
+    }
+    if (!kind.file) return;
+    loadFounders(*kind.file, *world.simulation().find<Table>(kind.spec.name), world);
+    if (!ledger.setTotal(budget)) {
+        document.refuse(kind.foundersKey, fmt::format("the world cannot pay for these founders; it is {} short",
+                                                      grouped(ledger.bound() - budget)));
+    }
+}
+
 }  // namespace
 
 LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& catalogue) {
@@ -125,16 +156,7 @@ LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& ca
     checkMemory(document, blueprint);
 
     const auto [world, kinds] = buildEmpty(document, blueprint, request.threads);
-    for (std::size_t i = 0; i < kinds.size(); ++i) {
-        const Blueprint::Kind& kind = blueprint.kinds[i];
-        std::uint64_t born = 0;
-        blaming(document, kind.key, [&] { born = world->populate(kinds[i], kind.founders); });
-        if (born < kind.founders) {
-            document.refuse(kind.foundersKey,
-                            fmt::format("the world could pay for only {} of {} founders with their components",
-                                        grouped(born), grouped(kind.founders)));
-        }
-    }
+    for (std::size_t i = 0; i < kinds.size(); ++i) addFounders(document, blueprint.kinds[i], *world, kinds[i]);
     world->start();
     model.simulation = {std::make_shared<april::Ref<april::World>>(world), &world->simulation()};
     return model;

@@ -16,14 +16,42 @@
 namespace orrery {
 namespace {
 
+struct CellAmounts {
+    Energy start;
+    Energy growth;
+    Energy cap;
+};
+
+CellAmounts mappedAt(const EnergyFieldSpec& spec, std::size_t cell) {
+    const FieldMaps& maps = *spec.maps;
+    const Energy cap = maps.cap.empty() ? spec.cap : maps.cap[cell];
+    return {.start = maps.start.empty() ? std::min(spec.start, cap) : maps.start[cell],
+            .growth = std::min<Energy>(maps.growth.empty() ? spec.growth : maps.growth[cell], cap),
+            .cap = cap};
+}
+
 /// Returns the largest cap of any one cell.
 Energy checkSpec(const std::string& name, const Bounds& bounds, const EnergyFieldSpec& spec) {
     const auto require = [&](bool holds, const std::string& problem) {
         if (!holds) throw std::invalid_argument(fmt::format("field '{}' {}", name, problem));
     };
     require(bounds.valid(), "has no cells, or too many");
-    require(spec.start <= spec.cap, fmt::format("starts at {}, above its cap of {}", spec.start, spec.cap));
+    require(spec.start <= spec.cap || spec.maps != nullptr,
+            fmt::format("starts at {}, above its cap of {}", spec.start, spec.cap));
     Energy largest = spec.cap;
+    if (spec.maps) {
+        require(!spec.patches, "cannot have both patches and maps");
+        for (const auto* map : {&spec.maps->start, &spec.maps->growth, &spec.maps->cap}) {
+            require(map->empty() || map->size() == bounds.cells(), "has a map of another size than the world");
+        }
+        if (!spec.maps->cap.empty()) largest = std::ranges::max(spec.maps->cap);
+        for (std::size_t cell = 0; cell < spec.maps->start.size(); ++cell) {
+            const CellAmounts at = mappedAt(spec, cell);
+            if (at.start <= at.cap) continue;
+            require(false, fmt::format("starts at {}, above its cap of {}, at x = {}, y = {}", at.start, at.cap,
+                                       cell % bounds.width, cell / bounds.width));
+        }
+    }
     if (spec.patches && spec.cap <= EnergyField::kMaxCap) {
         require(spec.patches->cover > 0 && spec.patches->cover <= 1, "needs a cover above 0 and at most 1");
         require(spec.patches->size >= 1 && std::isfinite(spec.patches->size), "needs patches at least 1 cell wide");
@@ -46,15 +74,36 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
     if (simulation.find(this->name()) != nullptr) {
         throw std::invalid_argument(fmt::format("the name '{}' is taken", this->name()));
     }
-    if (spec.start * cells > ledger_->free()) {
+    Energy price = spec.maps ? 0 : spec.start * cells;
+    for (std::size_t cell = 0; spec.maps && cell < cells; ++cell) price += mappedAt(spec, cell).start;
+    if (price > ledger_->free()) {
         throw std::invalid_argument(fmt::format("field '{}' needs {} energy to start, but only {} is free",
-                                                this->name(), spec.start * cells, ledger_->free()));
+                                                this->name(), price, ledger_->free()));
     }
     spec_.growth = std::min(spec.growth, spec.cap);
     if (largestCap_ > std::numeric_limits<std::uint8_t>::max()) planes_.emplace<Planes<std::uint16_t>>();
     if (largestCap_ > std::numeric_limits<std::uint16_t>::max()) planes_.emplace<Planes<std::uint32_t>>();
     const auto fill = [&]<class Amount>(Planes<Amount>& planes) {
         Amount* amounts = planes.amounts.reserve(cells + 1);
+        if (spec.maps && spec.maps->growth.empty() && spec.maps->cap.empty()) {
+            spec_.maps.reset();
+            for (std::size_t cell = 0; cell < cells; ++cell)
+                amounts[cell] = static_cast<Amount>(mappedAt(spec, cell).start);
+            return;
+        }
+        if (spec.maps) {
+            spec_ = {.cap = largestCap_};
+            planes.growths.reserve(cells + 1);
+            planes.caps.reserve(cells + 1);
+            for (std::size_t cell = 0; cell < cells; ++cell) {
+                const CellAmounts at = mappedAt(spec, cell);
+                amounts[cell] = static_cast<Amount>(at.start);
+                planes.growths[cell] = static_cast<Amount>(at.growth);
+                planes.caps[cell] = static_cast<Amount>(at.cap);
+                spec_.growth = std::max(spec_.growth, at.growth);
+            }
+            return;
+        }
         if (!spec_.patches) {
             std::fill_n(amounts, cells, static_cast<Amount>(spec_.start));
             return;
@@ -66,7 +115,7 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
         fertile.deal(spec_.cap * cells, planes.caps.reserve(cells + 1));
     };
     std::visit(fill, planes_);
-    ledger_->bookDrawn(spec.start * cells);
+    ledger_->bookDrawn(price);
 }
 
 Energy EnergyField::amount(Cell cell) const {
@@ -76,12 +125,12 @@ Energy EnergyField::amount(Cell cell) const {
 Energy EnergyField::growth(Cell cell) const {
     if (cell >= bounds().cells()) return 0;
     return withPlanes(
-        [&](const auto& planes) -> Energy { return spec_.patches ? planes.growths[cell] : spec_.growth; });
+        [&](const auto& planes) -> Energy { return planes.isEven() ? spec_.growth : planes.growths[cell]; });
 }
 
 Energy EnergyField::cap(Cell cell) const {
     if (cell >= bounds().cells()) return 0;
-    return withPlanes([&](const auto& planes) -> Energy { return spec_.patches ? planes.caps[cell] : spec_.cap; });
+    return withPlanes([&](const auto& planes) -> Energy { return planes.isEven() ? spec_.cap : planes.caps[cell]; });
 }
 
 Energy EnergyField::feed(Cell cell, Energy most) {
@@ -111,7 +160,7 @@ void EnergyField::fullness(std::span<const Cell> cells, std::span<float> shares)
                 });
             };
             fetchCells(planes.amounts.data(), piece, amounts.data());
-            if (spec_.patches) {
+            if (!planes.isEven()) {
                 fetchCells(planes.caps.data(), piece, caps.data());
                 divide([cap = caps.data()](std::size_t i) { return cap[i]; });
             } else {
@@ -124,7 +173,7 @@ void EnergyField::fullness(std::span<const Cell> cells, std::span<float> shares)
 void EnergyField::prefetch(std::span<const Cell> cells) const {
     withPlanes([&](const auto& planes) {
         prefetchCells(planes.amounts.data(), cells);
-        if (spec_.patches) prefetchCells(planes.caps.data(), cells);
+        if (!planes.isEven()) prefetchCells(planes.caps.data(), cells);
     });
 }
 

@@ -21,7 +21,7 @@ Energy withWants(const EnergyField& field, const CellBlock& block, const Visit& 
             const auto room = static_cast<Amount>(cap - amounts[i]);
             return growth < room ? growth : room;
         };
-        if (field.spec().patches) {
+        if (!planes.isEven()) {
             return visit(amounts, [=, growths = &planes.growths[block.first], caps = &planes.caps[block.first]](
                                       std::size_t i) { return want(i, growths[i], caps[i]); });
         }

@@ -20,6 +20,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A file that a run's folder keeps a copy of.
+struct InputFile {
+    std::filesystem::path name;  ///< Within the folder.
+    std::string contents;
+};
+
 /// Which world to build.
 struct ModelRequest {
     std::filesystem::path file{};         ///< A scenario or an earlier run.json. A model in C++ needs none.
@@ -30,6 +36,8 @@ struct ModelRequest {
     /// For Timeline, which builds a model again: JSON that takes the place of the file's contents.
     std::string scenario{};
     bool needsFounders = true;  ///< False if saved state is about to fill the world.
+    /// The files that the scenario names, as an earlier build read them, so that a run never sees two versions of one.
+    std::vector<std::shared_ptr<const InputFile>> dataFiles{};
 };
 
 /// New settings or a new seed, in the course of a run.
@@ -46,12 +54,6 @@ struct ModelDefaults {
     Tick every = 10;  ///< Ticks between recorded rows.
     /// Turn it off for a model in which agents can arrive in an empty world.
     bool endsWhenAllHaveDied = true;
-};
-
-/// A file that a run's folder keeps a copy of.
-struct InputFile {
-    std::filesystem::path name;  ///< Within the folder.
-    std::string contents;
 };
 
 struct LoadedModel;

@@ -14,6 +14,13 @@
 
 namespace orrery {
 
+/// Who is in lineage.csv.
+enum class LineageScope : std::uint8_t {
+    None,       ///< There is no such file.
+    Ancestors,  ///< The living and their ancestors.
+    All,        ///< Everyone who has lived, so memory grows with every birth.
+};
+
 struct RunOptions {
     std::filesystem::path out{};        ///< New or empty. If there is none, a new folder under `runs/`.
     std::optional<Tick> every{};        ///< Ticks between recorded rows.
@@ -24,6 +31,7 @@ struct RunOptions {
     std::chrono::milliseconds saveInterval = std::chrono::minutes(3);  ///< The most work that a crash can cost.
     /// Is shown the model before the first tick, and again whenever a change has built it afresh.
     std::function<void(const LoadedModel&)> onModel{};
+    LineageScope lineage = LineageScope::None;  ///< Never changes the digest.
 };
 
 enum class Ending : std::uint8_t {
@@ -97,7 +105,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
 
 /// What an earlier run.json says.
 struct EarlierRun {
-    RunOptions options;                 ///< Its `every`, `keepEvery` and `record`.
+    RunOptions options;                 ///< Its `every`, `keepEvery`, `record` and `lineage`.
     std::optional<Tick> interruptedAt;  ///< Where a repeat has to stop to reach the same digest.
     std::string digest;
     std::string scenario;  ///< JSON.

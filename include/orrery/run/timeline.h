@@ -36,8 +36,8 @@ public:
     [[nodiscard]] std::uint64_t seed() const;
 
     void setTicks(Tick ticks) { model_.plan.ticks = ticks; }
-    /// The files that a run's folder is to keep.
-    void setInputs(std::vector<InputFile> inputs) { model_.inputs = std::move(inputs); }
+    /// The files that a run's folder is to keep, besides those that the model and its changes have read.
+    void setInputs(std::vector<InputFile> inputs);
 
     /// Schedules a change for now, after those that are due already. Throws InputError, and is then as it was.
     void change(std::vector<std::string> settings, std::optional<std::uint64_t> seed = std::nullopt);
@@ -55,8 +55,9 @@ public:
     }
 
 private:
-    /// Tries the changes that wait on copies.
-    void rehearse() const;
+    /// Tries the changes that wait on copies, and keeps the files that they read.
+    void rehearse();
+    void keepDataFiles();
 
     LoadedModel model_;
     Energy budget_ = 0;  ///< As the model was built; it may have set another since.

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include <orrery/engine/buffer.h>
 #include <orrery/engine/simulation.h>
@@ -18,12 +20,21 @@ struct Patches {
     double size = 16;    ///< About how wide a patch is, in cells: at least 1.
 };
 
+/// An amount for each cell, numbered y × width + x. Where one is empty, the spec's own number holds for all cells.
+struct FieldMaps {
+    std::vector<std::uint32_t> start = {};
+    std::vector<std::uint32_t> growth = {};
+    std::vector<std::uint32_t> cap = {};
+};
+
 /// Amounts a cell. With patches they are means over the world, so the totals are those of an even field.
 struct EnergyFieldSpec {
     Energy start = 0;
     Energy growth = 0;  ///< A tick, taken from the free pool.
     Energy cap = 0;
     std::optional<Patches> patches = std::nullopt;
+    /// Instead of patches. A `start` that is one number then fills each cell as far as its cap allows.
+    std::shared_ptr<const FieldMaps> maps = nullptr;
 };
 
 /// Energy that lies in the cells and grows back, such as grass.
@@ -38,6 +49,8 @@ public:
         Buffer<Amount> amounts;
         Buffer<Amount> growths;  ///< Empty for an even field.
         Buffer<Amount> caps;     ///< Empty for an even field.
+
+        [[nodiscard]] bool isEven() const { return caps.data() == nullptr; }
     };
 
     /// Pays for the start from the simulation's free pool; patches follow its seed and `name`. Throws
@@ -49,6 +62,7 @@ public:
     /// Its parameters, for a world that will be loaded with no code to build it. The archive borrows them.
     void saveLayout(Archive& archive) const;
 
+    /// Without its maps; `growth` and `cap` are then those of the richest cells.
     [[nodiscard]] const EnergyFieldSpec& spec() const { return spec_; }
 
     [[nodiscard]] Energy amount(Cell cell) const;

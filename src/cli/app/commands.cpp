@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <orrery/run/export.h>
 #include <orrery/run/timeline.h>
 #include <orrery/space/field.h>
 
@@ -127,6 +128,14 @@ int forkCommand(const Program& program, const Arguments& arguments) {
     const ForkRequest request{arguments.folder, arguments.at, model.settings, model.seed, model.ticks, model.threads};
     return exitStatusOf(
         attend(program, arguments, [&](const RunOptions& options) { return forkRun(program.load, request, options); }));
+}
+
+int exportCommand(const Program& program, const Arguments& arguments) {
+    loadPlugins(program, arguments);
+    for (const auto& file : exportRun(program.load, {arguments.folder, arguments.run.out, arguments.at})) {
+        if (!arguments.quiet) fmt::print("Wrote {}\n", file.string());
+    }
+    return kExitDone;
 }
 
 int runCommand(const Program& program, Arguments arguments) {

@@ -31,6 +31,7 @@ int runCommand(const Program& program, Arguments arguments);
 int resumeCommand(const Program& program, const Arguments& arguments);
 int forkCommand(const Program& program, const Arguments& arguments);
 int sweepCommand(const Program& program, const Arguments& arguments);
+int exportCommand(const Program& program, const Arguments& arguments);
 int checkCommand(const Program& program, const Arguments& arguments);
 int newCommand(const Program& program, const std::filesystem::path& folder);
 

@@ -35,15 +35,19 @@ void addCount(CLI::App& command, const std::string& name, Target& target, std::i
 
 constexpr std::int64_t kLargestCount = std::numeric_limits<std::int64_t>::max();
 
+void addPluginOption(CLI::App& command, const Program& program, Arguments& arguments) {
+    if (!program.loadPlugin) return;
+    command.add_option("--plugin", arguments.plugins, "Load components from a shared library; may be repeated")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+}
+
 /// What every command that builds a world takes.
 void addBuildOptions(CLI::App& command, const Program& program, Arguments& arguments) {
     addCount(command, "--ticks", arguments.model.ticks, 0, kLargestCount, "The tick to end at");
     addCount(command, "--threads", arguments.model.threads, 1, Workers::kMaxThreads,
              "Never changes a result; by default, all that are available");
-    if (!program.loadPlugin) return;
-    command.add_option("--plugin", arguments.plugins, "Load components from a shared library; may be repeated")
-        ->type_name("FILE")
-        ->allow_extra_args(false);
+    addPluginOption(command, program, arguments);
 }
 
 void addSettingOptions(CLI::App& command, Arguments& arguments) {
@@ -79,6 +83,12 @@ void addRunOptions(CLI::App& command, Arguments& arguments) {
         ->allow_extra_args(false);
     addCount(command, "--keep-every", arguments.run.keepEvery, 1, kLargestCount,
              "Keep a snapshot every N ticks, besides the last one");
+    const auto addLineage = [&](const std::string& flag, LineageScope scope, const std::string& description) {
+        const auto widen = [&arguments, scope] { arguments.run.lineage = std::max(arguments.run.lineage, scope); };
+        command.add_flag_callback(flag, widen, description);
+    };
+    addLineage("--lineage", LineageScope::Ancestors, "Write lineage.csv: the living and their ancestors");
+    addLineage("--lineage-all", LineageScope::All, "The same for everyone who has lived");
     addQuietOption(command, arguments);
 }
 
@@ -121,6 +131,17 @@ CLI::App& addSweep(CLI::App& app, const Program& program, Arguments& arguments) 
     return sweep;
 }
 
+CLI::App& addExport(CLI::App& app, const Program& program, Arguments& arguments) {
+    CLI::App& command =
+        *app.add_subcommand("export", "Write a run's actors and their genes, as a CSV file for each kind");
+    command.add_option("DIR", arguments.folder, "The run's folder")->required()->type_name("");
+    command.add_option("--out", arguments.run.out, "A new or empty folder")->required()->type_name("DIR");
+    addCount(command, "--at", arguments.at, 0, kLargestCount, "The tick of a kept snapshot; by default, the last");
+    addPluginOption(command, program, arguments);
+    command.add_flag("--quiet", arguments.quiet, "Do not list the files");
+    return command;
+}
+
 void refuseExtras(const CLI::App& app) {
     const std::vector<std::string> extras = app.remaining(true);
     if (extras.empty()) return;
@@ -144,6 +165,7 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     const CLI::App& resume = addResume(app, program, arguments);
     const CLI::App& fork = addFork(app, program, arguments);
     const CLI::App& sweep = addSweep(app, program, arguments);
+    const CLI::App& exporting = addExport(app, program, arguments);
     CLI::App& check = *app.add_subcommand("check", "Build a world without running it, and say what it holds");
     addModelOptions(check, program, arguments);
     check.add_flag("--json", arguments.json, "Print JSON, with every default filled in");
@@ -165,6 +187,7 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     if (resume.parsed()) return resumeCommand(program, arguments);
     if (fork.parsed()) return forkCommand(program, arguments);
     if (sweep.parsed()) return sweepCommand(program, arguments);
+    if (exporting.parsed()) return exportCommand(program, arguments);
     if (check.parsed()) return checkCommand(program, arguments);
     if (!app.get_subcommands().empty()) return newCommand(program, newFolder);
     fmt::print(stderr, "{}", app.help());

@@ -51,6 +51,9 @@ public:
     void read(const KeyPath& table, const std::vector<std::string>& nested,
               const std::function<void(Parameters&)>& declare);
 
+    /// The contents of the file that the text at `key` names, valid as long as this document. The model gets a copy.
+    [[nodiscard]] const std::string& readDataFile(const KeyPath& key);
+
     /// Declares what every model has in [world]: its name, seed and length.
     static std::uint64_t declareRun(Parameters& world, LoadedModel& model);
 

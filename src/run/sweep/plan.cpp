@@ -118,8 +118,9 @@ void SweepPlan::describe(const LoadedModel& model) {
                  {"source", fmt::format("{:016x}", sourcesHash_)},
                  {"seeds", fmt::format("from {}", firstSeed_ + 1)},
                  {"scenario", fmt::format("{:016x}", inputs)},
-                 {"recording", fmt::format("every {}; keep every {}; record {}", options.every.value_or(0),
-                                           options.keepEvery.value_or(0), fmt::join(options.record, ","))}};
+                 {"recording", fmt::format("every {}; keep every {}; record {}; lineage {}", options.every.value_or(0),
+                                           options.keepEvery.value_or(0), fmt::join(options.record, ","),
+                                           static_cast<int>(options.lineage))}};
 }
 
 }  // namespace orrery

@@ -1,0 +1,61 @@
+// The files that a scenario names: where each is found, and what its copy in a run's folder is called.
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include <orrery/engine/hash.h>
+
+#include "run/files.h"
+#include "run/input/document.h"
+#include "run/input/formats.h"
+
+namespace orrery {
+namespace {
+
+/// It follows from the path as it was typed, so the copy is found with no change to the scenario or its schedule.
+std::filesystem::path nameOfCopy(const std::filesystem::path& typed) {
+    const std::filesystem::path path = typed.lexically_normal();
+    if (path.is_relative() && *path.begin() != "..") return "inputs" / path;
+    return std::filesystem::path("inputs") / fmt::format("{:016x}", hashName(path.string())) / path.filename();
+}
+
+bool isFile(const std::filesystem::path& path) {
+    std::error_code none;
+    return std::filesystem::is_regular_file(path, none);
+}
+
+}  // namespace
+
+const std::string& Document::readDataFile(const KeyPath& key) {
+    constexpr std::size_t kMaxDataBytes = std::size_t{4} << 30;
+    const std::filesystem::path typed = find(key)->get<std::string>();
+    if (typed.empty()) refuse(key, "an empty path names no file");
+    const auto contentsOf = [&](const std::filesystem::path& file) {
+        if (!isFile(file)) refuse(key, fmt::format("there is no file {}", file.string()));
+        return readFile(file, kMaxDataBytes);
+    };
+    // A path in a scenario starts at its folder, and one on the command line at the working folder. A scheduled change
+    // looks like the second, but is the first.
+    const std::filesystem::path folder = request_.file.parent_path();
+    const bool scheduled = !request_.scenario.empty() && !namesRunJson(request_.file) && isFile(folder / typed);
+    const bool fromHere = placeOf(key).starts_with("--set: ") && !scheduled;
+    const std::filesystem::path original = fromHere ? typed : folder / typed;
+    const std::filesystem::path name = nameOfCopy(typed);
+
+    auto& files = request_.dataFiles;
+    auto known = std::ranges::find(files, name, &InputFile::name);
+    const bool copied = known != files.end() || (isFile(folder / "run.json") && isFile(folder / name));
+    if (known == files.end()) {
+        known = files.insert(
+            known, std::make_shared<InputFile>(InputFile{name, contentsOf(copied ? folder / name : original)}));
+    }
+    if (copied && fromHere && isFile(original) && contentsOf(original) != (*known)->contents) {
+        refuse(key, fmt::format("the run already has another file called '{}'; rename this one", typed.string()));
+    }
+    if (std::ranges::count(inputs_, name, &InputFile::name) == 0) inputs_.push_back(**known);
+    return (*known)->contents;
+}
+
+}  // namespace orrery

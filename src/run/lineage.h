@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <orrery/engine/archive.h>
+#include <orrery/engine/id_map.h>
+#include <orrery/run/run.h>
+
+namespace orrery {
+
+class CsvFile;
+
+/// Who descends from whom in all the tables of a simulation. It only watches, and is no part of the state.
+class Lineage final : private TableObserver {
+public:
+    /// Those who live now are its roots.
+    Lineage(std::shared_ptr<Simulation> simulation, LineageScope scope);
+    Lineage(const Lineage&) = delete;
+    Lineage& operator=(const Lineage&) = delete;
+    ~Lineage() override;
+
+    /// Goes on in a simulation that has been filled with the state of the present one.
+    void follow(std::shared_ptr<Simulation> simulation);
+
+    /// Between ticks, as are the next two. The archive borrows the records.
+    void save(Archive& archive);
+    /// Replaces the records by those that were saved with the simulation's present state.
+    void load(const Archive& archive);
+
+    /// In the ALife data standard, in order of id.
+    void write(const std::filesystem::path& file);
+
+    /// How many actors it remembers now.
+    [[nodiscard]] std::size_t size() const { return lives_.size(); }
+
+private:
+    static constexpr Tick kAlive = ~Tick{0};
+
+    struct Life {
+        Id id;
+        Parents parents;
+        Tick origin;
+        Tick destruction;
+        std::uint32_t table;
+        std::uint32_t cause;
+    };
+
+    void added(const Table& table, std::span<const Id> ids, std::span<const Parents> parents) override;
+    void removing(const Table& table, Row row, Cause cause) override;
+
+    void append(const Life& life);
+    void noteValues(const Table& table, Row row, std::size_t place);
+    /// Forgets those who died before `tick` and have no descendant who did not.
+    void prune(Tick tick);
+    void reindex();
+    void leaveTables();
+    void writeLife(CsvFile& csv, const Life& life) const;
+    [[nodiscard]] std::vector<std::size_t> placesById() const;
+
+    std::shared_ptr<Simulation> simulation_;
+    LineageScope scope_;
+    std::vector<Table*> tables_;
+    std::vector<Life> lives_;      ///< Parents come before their children.
+    std::size_t valuesALife_ = 0;  ///< The most named values that a table has.
+    std::vector<float> values_;    ///< Of each life, as at its death.
+    IdMap<std::size_t> places_;    ///< In lives_.
+    std::size_t sizeToPrune_ = 0;
+};
+
+}  // namespace orrery

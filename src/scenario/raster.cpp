@@ -1,0 +1,151 @@
+#include "scenario/raster.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <span>
+
+#include <orrery/space/energy_field.h>
+
+#include "run/csv_reader.h"
+
+namespace orrery {
+namespace {
+
+std::vector<std::string> wordsOf(const std::string& line) {
+    std::vector<std::string> words;
+    for (std::size_t at = 0; (at = line.find_first_not_of(" \t", at)) != std::string::npos;) {
+        at += words.emplace_back(line.substr(at, line.find_first_of(" \t", at) - at)).size();
+    }
+    return words;
+}
+
+bool meansNoData(const std::string& cell) {
+    constexpr std::array kWords{"na", "nan", "-nan", "n/a", "#n/a"};
+    return cell.size() <= 4 && std::ranges::count(kWords, lowerCase(cell)) != 0;
+}
+
+bool isWord(const std::string& cell) { return !parseDecimal(cell) && !meansNoData(cell); }
+
+/// Whether these head the rows or columns of a matrix: words, or numbers that count up from 0 or 1.
+bool areLabels(std::span<const std::string> cells) {
+    if (std::ranges::all_of(cells, isWord)) return true;
+    const std::size_t first = cells.front() == "1" ? 1 : 0;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (cells[i] != std::to_string(first + i)) return false;
+    }
+    return true;
+}
+
+/// Takes the values in the order of a file, from the north-west.
+class RasterReader {
+public:
+    RasterReader(const Bounds& bounds, std::optional<double> scale) : bounds_(bounds), scale_(scale) {}
+
+    /// `reader` gives whole lines.
+    std::vector<std::uint32_t> readGrid(CsvReader reader) {
+        std::map<std::string, double> header{{"nodata_value", -9999}};
+        bool more = reader.next();
+        for (; more && isWord(wordsOf(reader.cells()[0])[0]); more = reader.next()) {
+            const std::vector<std::string> words = wordsOf(reader.cells()[0]);
+            if (const auto value = words.size() == 2 ? parseDecimal(words[1]) : std::nullopt) {
+                header[lowerCase(words[0])] = *value;
+            } else if (header.size() > 1) {
+                reader.refuse(fmt::format("'{}' needs one number", words[0].substr(0, 40)));
+            }
+        }
+        if (!header.contains("ncols") || !header.contains("nrows")) reader.refuse("the header needs ncols and nrows");
+        checkSize(header["ncols"], header["nrows"], reader);
+        // Some programs write the marker with more digits than its cells have.
+        const auto roughly = [](double value) { return static_cast<float>(std::clamp(value, -3e38, 3e38)); };
+        const float noData = roughly(header["nodata_value"]);
+        for (; more; more = reader.next()) {
+            for (const std::string& word : wordsOf(reader.cells()[0])) {
+                const auto value = parseDecimal(word);
+                if (!value && !meansNoData(word))
+                    reader.refuse(fmt::format("'{}' is not a number", word.substr(0, 40)));
+                if (amounts_.size() == bounds_.cells()) reader.refuse("there are more values than ncols × nrows");
+                add(!value || std::isnan(*value) || roughly(*value) == noData ? 0 : *value, reader);
+            }
+        }
+        if (amounts_.size() < bounds_.cells()) {
+            reader.refuse(fmt::format("ends after {} of {} values", amounts_.size(), bounds_.cells()));
+        }
+        return fromTheSouth();
+    }
+
+    /// The world's size tells whether the matrix has a header row, or a column of row labels.
+    std::vector<std::uint32_t> readMatrix(CsvReader reader) {
+        std::vector<std::string> firstCells;
+        std::size_t width = 0;
+        CsvReader scout = reader;
+        while (scout.next()) {
+            firstCells.push_back(scout.cells()[0]);
+            width = std::max(width, scout.cells().size());
+        }
+        scout = reader;
+        scout.next();
+        const std::span<const std::string> top = scout.cells();
+        const bool hasHeader = firstCells.size() == bounds_.height + 1 &&
+                               areLabels(top.last(std::min<std::size_t>(top.size(), bounds_.width)));
+        const std::size_t height = firstCells.size() - (hasHeader ? 1 : 0);
+        const std::size_t first = width == bounds_.width + 1 && areLabels(std::span(firstCells).last(height)) ? 1 : 0;
+        checkSize(static_cast<double>(width - first), static_cast<double>(height), scout);
+        if (hasHeader) reader.next();
+        while (reader.next()) {
+            if (reader.cells().size() != width) {
+                reader.refuse(
+                    fmt::format("has {} cells, not {}; write 0 or NA for none", reader.cells().size(), width));
+            }
+            for (std::size_t column = first; column < width; ++column) {
+                add(meansNoData(reader.cells()[column]) ? 0 : reader.number<double>(column), reader);
+            }
+        }
+        return fromTheSouth();
+    }
+
+private:
+    void checkSize(double width, double height, const CsvReader& reader) const {
+        if (width == bounds_.width && height == bounds_.height) return;
+        reader.refuse(fmt::format("has {} columns and {} rows, but world.size is [{}, {}]", width, height,
+                                  bounds_.width, bounds_.height));
+    }
+
+    void add(double value, const CsvReader& reader) {
+        const double amount = value * scale_.value_or(1);
+        if (!(amount >= 0 && amount <= EnergyField::kMaxCap)) {
+            reader.refuse(fmt::format("a cell holds 0 to {}, not {}", EnergyField::kMaxCap, amount));
+        }
+        if (!scale_ && std::trunc(value) != value) {
+            reader.refuse(
+                fmt::format("energy is whole, but {} is not; give a `scale` to multiply by and round", value));
+        }
+        amounts_.push_back(static_cast<std::uint32_t>(std::round(amount)));
+    }
+
+    std::vector<std::uint32_t> fromTheSouth() {
+        const auto row = [&](std::size_t y) { return std::span(amounts_).subspan(y * bounds_.width, bounds_.width); };
+        for (std::size_t y = 0; y < bounds_.height / 2; ++y)
+            std::ranges::swap_ranges(row(y), row(bounds_.height - 1 - y));
+        return std::move(amounts_);
+    }
+
+    Bounds bounds_;
+    std::optional<double> scale_;
+    std::vector<std::uint32_t> amounts_;
+};
+
+}  // namespace
+
+std::vector<std::uint32_t> readRaster(std::string_view text, const std::string& file, const Bounds& bounds,
+                                      std::optional<double> scale) {
+    RasterReader raster(bounds, scale);
+    if (lowerCase(text.substr(0, 4096)).find("ncols") != std::string::npos)
+        return raster.readGrid(CsvReader(text, file, ""));
+    return raster.readMatrix(CsvReader(text, file, "\t;, "));  // NumPy's savetxt() writes blanks.
+}
+
+}  // namespace orrery
