@@ -26,6 +26,28 @@ protected:
 
 }  // namespace
 
+TEST_F(Program, LetsDescendantsCompeteWithTheirAncestors) {
+    ASSERT_EQ(shell("cp '" PROJECT_DIR R"(/examples/experiments/'* . && set -e
+        small=(--set 'world.size=[48, 48]' --quiet)
+        orrery run genes.toml --keep-every 200 --out evolved --lineage "${small[@]}"
+        orrery export evolved --at 200 --out early
+        orrery export evolved --out late
+        orrery run contest.toml --out contest --lineage-all "${small[@]}"
+        rm -r early late
+        orrery run contest/run.json --out again --quiet
+        cmp contest/lineage.csv again/lineage.csv)"),
+              0)
+        << err;
+    EXPECT_EQ(out, "Wrote early/grazer.csv\nWrote late/grazer.csv\n");
+    EXPECT_THAT(contentsOf("evolved/run.json"), HasSubstr(R"("lineage": "ancestors")"));
+    const std::vector<std::string> lines = linesOf("contest/stats.csv");
+    const std::vector<std::string> header = split(lines.front(), ',');
+    const auto last = [&](const char* column) {
+        return std::stoi(split(lines.back(), ',').at(std::ranges::find(header, column) - header.begin()));
+    };
+    EXPECT_GT(last("descendant.count"), 2 * last("ancestor.count"));
+}
+
 TEST_F(Program, WritesChecksAndRunsAStarter) {
     ASSERT_EQ(shell("orrery new mine && orrery check mine/scenario.toml"), 0) << err;
     EXPECT_THAT(out, ContainsRegex("96 × 96 cells.*grazer +400 founders"));

@@ -21,8 +21,9 @@ LoadedModel loadBuiltIn(const ModelRequest& request) { return loadScenario(reque
 /// Short lives, so that many lines die out; the grazers mate, and the hunters divide.
 ModelRequest busyMeadow(Tick ticks, int threads = 1) {
     return {.file = kMeadowFile,
-            .settings = {"world.size=[40, 40]", "kinds.grazer.age=20", "kinds.grazer.energy=10", "kinds.grazer.cost=1", "kinds.grazer.sensors=[]",
-                         "kinds.grazer.density=0.2", "kinds.grazer.reflexes=[{when='energy >= 12', do='mate'}]",
+            .settings = {"world.size=[40, 40]", "kinds.grazer.age=20", "kinds.grazer.energy=10", "kinds.grazer.cost=1",
+                         "kinds.grazer.sensors=[]", "kinds.grazer.density=0.2",
+                         "kinds.grazer.reflexes=[{when='energy >= 12', do='mate'}]",
                          "kinds.grazer.actuators.2={type='mate', reach={min=1, max=3}}",
                          "schedule=[{at=70, set={fields.grass.growth=2}}]"},
             .ticks = ticks,
