@@ -133,7 +133,7 @@ private:
                 spec.cap = field.require<Energy>("cap", kAmount, "the most that a cell holds");
             }
             if (!starting) spec.start = 0;
-            if (spec.start > spec.cap && maps.cap.empty())
+            if (spec.start > spec.cap && field.has("cap") && maps.cap.empty())
                 throw ParameterError("start", fmt::format("must be at most the cap, {}", spec.cap));
             if (!maps.growth.empty() || !maps.cap.empty() || !maps.start.empty()) {
                 spec.maps = std::make_shared<FieldMaps>(std::move(maps));

@@ -56,16 +56,28 @@ private:
         std::map<std::string, const TableCell*> byName;
         for (const TableCell& cell : cells_) byName.emplace(cell.name, &cell);
         for (const TableCell& cell : cells_) byName.emplace(lowerCase(cell.name), &cell);
+        constexpr std::size_t kMaxRemarkColumns = 20;  // Each costs a pass over the file.
+        std::size_t remarks = 0;
         std::vector<bool> taken(cells_.size());
         for (std::size_t column = 0; column < header.size(); ++column) {
             if (header[column].empty()) continue;
             auto found = byName.find(header[column]);
             if (found == byName.end()) found = byName.find(lowerCase(header[column]));
+            if (found == byName.end() && ++remarks <= kMaxRemarkColumns && holdsRemarks(column)) continue;
             if (found == byName.end()) refuseColumn(column, header[column]);
             if (taken[found->second - cells_.data()]) reader_.refuse(column, "is there twice");
             taken[found->second - cells_.data()] = true;
             sources_.push_back({column, found->second});
         }
+        if (sources_.empty()) reader_.refuse(fmt::format("has no column that '{}' has", table_.name()));
+    }
+
+    /// A column with no number in it cannot be a misspelt one of ours.
+    [[nodiscard]] bool holdsRemarks(std::size_t column) const {
+        for (CsvReader scout = reader_; scout.next();) {
+            if (parseDecimal(scout.cells()[column])) return false;
+        }
+        return true;
     }
 
     [[noreturn]] void refuseColumn(std::size_t column, const std::string& name) const {

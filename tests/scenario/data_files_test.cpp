@@ -76,7 +76,7 @@ TEST_F(DataFiles, FoundersExportedAtTheStartGiveTheSameHistory) {
 }
 
 TEST_F(DataFiles, GenomesAreDealtEvenlyToFreshFounders) {
-    writeFile("genomes.csv", "Sight;Age\n2;50\n3,5;50\n4;50\n");
+    writeFile("genomes.csv", "Sight;Age;Notes\n2;50;the best\n3,5;50\n4;50\n");
     exportActors(*load(evolving({"kinds.grazer.genomes=genomes.csv", "kinds.grazer.count=10"})).simulation, "out");
     for (const char* sight : {"2", "3.5", "4"}) {
         EXPECT_THAT(std::ranges::count(columnOf("out/grazer.csv", "sight"), sight), ::testing::AnyOf(3, 4));

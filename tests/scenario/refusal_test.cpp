@@ -99,7 +99,7 @@ TEST_F(Refusal, FilesPastTheLimits) {
         EXPECT_THAT(refusalOf({.file = "s.toml"}), ::testing::ContainsRegex("^s.toml.*(may hold|may have|limit)"));
     }
     EXPECT_EQ(refusalOf({.file = "none.toml"}), "none.toml: No such file or directory");
-    EXPECT_EQ(refusalOf({.file = "."}), ".: Is a directory");
+    EXPECT_EQ(refusalOf({.file = "."}), ".: is a folder; name a file, such as ./scenario.toml");
 }
 
 }  // namespace orrery
