@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from .components import Component
@@ -17,6 +17,9 @@ from .world import World, restore
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+Lineage = bool | Literal["all"]  # True keeps the living and their ancestors.
+_LINEAGES = (False, True, "all")  # In the order of the engine's scopes.
 
 
 def read_csv(file: Path, **options: object) -> "DataFrame":
@@ -48,6 +51,10 @@ class Run:
     def records(self, kind: str) -> "DataFrame":
         """What `record` kept of a kind: a row for each actor and recorded tick."""
         return read_csv(self.folder / f"record-{kind}.csv")
+
+    def lineage(self) -> "DataFrame":
+        """lineage.csv, indexed by id."""
+        return read_csv(self.folder / "lineage.csv", index_col="id")
 
     def world(
         self, model: type[Model] | None = None, *, at: int | None = None, components: Iterable[Component] = ()
@@ -86,11 +93,14 @@ def _original_errors() -> Iterator[None]:
 
 
 def options_of(
-    out: PathLike | None, every: int | None, keep_every: int | None, record: Sequence[str]
+    out: PathLike | None, every: int | None, keep_every: int | None, record: Sequence[str], lineage: Lineage
 ) -> _native.Options:
+    if lineage not in _LINEAGES:
+        raise _native.InputError(f"lineage: must be False, True or 'all', not {lineage!r}")
     return _native.Options(
         os.fsencode(out or ""), whole_or_none("every", every, 1), whole_or_none("keep_every", keep_every, 1),
         ",".join([record] if isinstance(record, str) else record).split(",") if record else [],
+        _LINEAGES.index(lineage),
     )
 
 
@@ -112,6 +122,7 @@ def run(
     every: int | None = None,
     keep_every: int | None = None,
     record: Sequence[str] = (),
+    lineage: Lineage = False,
     components: Iterable[Component] = (),
 ) -> Run:
     """`orrery run`, for a scenario or a model. `out` is new or empty; without it, a new folder under runs/.
@@ -120,7 +131,7 @@ def run(
     """
     loader, request = loader_of(source, components), request_of(source, set, seed, ticks, threads)
     with between_ticks() as keep_going, _original_errors():
-        folder = _native.run(loader, request, options_of(out, every, keep_every, record), keep_going)
+        folder = _native.run(loader, request, options_of(out, every, keep_every, record, lineage), keep_going)
     return _ended(folder)
 
 
@@ -152,12 +163,13 @@ def fork(
     every: int | None = None,
     keep_every: int | None = None,
     record: Sequence[str] = (),
+    lineage: Lineage = False,
     components: Iterable[Component] = (),
 ) -> Run:
     """`orrery fork`: a new run from another's last snapshot, or from the one kept `at` a tick."""
     _require_model(folder, model)
     loader, request = loader_of(model, components), request_of(folder, set, seed, ticks, threads)
-    options = options_of(out, every, keep_every, record)
+    options = options_of(out, every, keep_every, record, lineage)
     with between_ticks() as keep_going, _original_errors():
         made = _native.fork(loader, request, whole_or_none("at", at), options, keep_going)
     return _ended(made)

@@ -12,7 +12,7 @@ from .components import Component
 from .interrupts import between_ticks
 from .loading import PathLike, Settings, Source, loader_of, request_of, whole
 from .parameters import as_toml
-from .runs import Run, options_of, read_csv
+from .runs import Lineage, Run, options_of, read_csv
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -71,6 +71,7 @@ def sweep(
     every: int | None = None,
     keep_every: int | None = None,
     record: Sequence[str] = (),
+    lineage: Lineage = False,
     components: Iterable[Component] = (),
     progress: Callable[[int, int], object] = lambda done, runs: None,
 ) -> Sweep:
@@ -86,8 +87,9 @@ def sweep(
     with between_ticks() as keep_going:
         failure = _native.sweep(
             loader_of(source, components), request_of(source, set, seed, ticks, threads),
-            options_of(out, every, keep_every, record), os.fsencode(fork_from or ""), varied, os.fsencode(design or ""),
-            whole("replicates", replicates, 1), "" if shard is None else f"{shard[0]}/{shard[1]}", keep_going, progress,
+            options_of(out, every, keep_every, record, lineage), os.fsencode(fork_from or ""), varied,
+            os.fsencode(design or ""), whole("replicates", replicates, 1),
+            "" if shard is None else f"{shard[0]}/{shard[1]}", keep_going, progress,
         )
     if failure:
         warnings.warn(f"some runs failed; the first was {os.fsdecode(failure)}", stacklevel=2)

@@ -80,8 +80,12 @@ py::bytes sweepModel(const Loader& loader, const ModelRequest& model, const RunO
 void bindRuns(py::module_& module) {
     py::class_<RunOptions>(module, "Options")
         .def(py::init([](const std::string& out, std::optional<Tick> every, std::optional<Tick> keepEvery,
-                         std::vector<std::string> record) {
-            return RunOptions{.out = out, .every = every, .record = std::move(record), .keepEvery = keepEvery};
+                         std::vector<std::string> record, std::uint8_t lineage) {
+            return RunOptions{.out = out,
+                              .every = every,
+                              .record = std::move(record),
+                              .keepEvery = keepEvery,
+                              .lineage = LineageScope{lineage}};
         }));
     module.def("run", runModel);
     module.def("resume", resumeModel);

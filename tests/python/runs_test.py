@@ -111,6 +111,14 @@ def test_a_bad_snapshot_is_refused(tmp_path: Path) -> None:
         world.save(tmp_path / "nowhere" / "town.snap")
 
 
+def test_a_models_lineage_has_its_clones(tmp_path: Path) -> None:
+    scopes: list[Any] = [True, "all"]
+    runs = [orrery.run(WolfSheep, tmp_path / str(scope), ticks=9, set=MODELS[0][1], lineage=scope) for scope in scopes]
+    pruned, whole = (run.lineage() for run in runs)
+    assert len(pruned) < len(whole) == 100 + runs[1].stats().filter(like="births").sum().sum()
+    assert (whole["ancestor_list"] == "[none]").sum() == 100
+
+
 def test_a_models_run_asks_for_its_class(tmp_path: Path) -> None:
     orrery.run(Schelling, tmp_path, ticks=1)
     with pytest.raises(orrery.InputError, match="model Schelling"):
