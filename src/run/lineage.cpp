@@ -68,6 +68,12 @@ void Lineage::noteValues(const Table& table, Row row, std::size_t place) {
     for (const NamedValue& value : table.namedValues()) values_[at++] = value.of(row);
 }
 
+void Lineage::noteLivingValues(const Table& table) {
+    for (Row row = 0; valuesALife_ > 0 && row < table.rows(); ++row) {
+        if (const std::size_t* place = places_.find(table.ids()[row])) noteValues(table, row, *place);
+    }
+}
+
 void Lineage::prune(Tick tick) {
     if (scope_ == LineageScope::All) return;
     std::vector<std::uint8_t> wanted(lives_.size());
@@ -150,9 +156,7 @@ void Lineage::write(const std::filesystem::path& file) {
             for (auto& columns : shown) columns.resize(header.size() - firstValue, valuesALife_);
             shown[number][column - firstValue] = n;
         }
-        for (Row row = 0; valuesALife_ > 0 && row < table.rows(); ++row) {
-            if (const std::size_t* place = places_.find(table.ids()[row])) noteValues(table, row, *place);
-        }
+        noteLivingValues(table);
     }
     replaceCsvFile(file, header, [&](CsvFile& csv) {
         for (const std::size_t place : placesById()) {

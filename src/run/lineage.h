@@ -54,6 +54,7 @@ private:
 
     void append(const Life& life);
     void noteValues(const Table& table, Row row, std::size_t place);
+    void noteLivingValues(const Table& table);
     /// Forgets those who died before `tick` and have no descendant who did not.
     void prune(Tick tick);
     void reindex();

@@ -107,12 +107,13 @@ TEST_F(DataFiles, FoundersThatMakeNoSenseAreRefusedByLine) {
 }
 
 TEST_F(DataFiles, TheFirstRowOfARasterIsNorth) {
+    const char* fromArcGis =
+        "\xEF\xBB\xBFNCOLS\t3\r\nNROWS  2\r\nCELLSIZE 0,5\r\nNODATA_VALUE -3.4028234663852886e+38\r\n 7 "
+        "-3.4028235e+38\r\n9,0 4 5 6";
     for (const char* raster :
          {"7,0,9\n4,5,6\n", "Rain in May\r\n\r\n7;NA;9,0\r\n4;5;6", "7.0e+00 0.0e+00 9.0e+00\n4 5  6\n",
           ",0,1,2\n0,7,0,9\n1,4,5,6\n", "\"V1\",\"V2\",\"V3\"\n7,0,9\n4,5,6\n", "a\t7\t0\t9\nb\t4\t5\t6\n",
-          "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n7 -9999 9\n4 5 6\n",
-          "\xEF\xBB\xBFNCOLS\t3\r\nNROWS  2\r\nCELLSIZE 0,5\r\nNODATA_VALUE -3.4028234663852886e+38\r\n 7 "
-          "-3.4028235e+38\r\n9,0 4 5 6"}) {
+          "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n7 -9999 9\n4 5 6\n", fromArcGis}) {
         EXPECT_EQ(capsFrom(raster), "4 5 6 7 0 9 ") << raster;
     }
 }

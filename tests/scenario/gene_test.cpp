@@ -17,8 +17,8 @@ constexpr const char* kSight = "kinds.grazer.sensors.0.distance={min=0.5, max=8,
 TEST_F(ScenarioGenes, AnyNumberOfAComponentCanBeOne) {
     const LoadedModel model = loadScenario(smallMeadow(
         {kSight, "kinds.grazer.sensors.0.angles.1={min=-9, max=9}", "kinds.grazer.sensors.energy.full={min=1, max=500}",
-         "kinds.grazer.reflexes.0={when=['energy >= enough', 'age > ripe'], enough={min=200, max=600}, ripe=9, "
-         "do='divide'}",
+         "kinds.grazer.reflexes.0.when=['energy >= enough', 'age > ripe']",
+         "kinds.grazer.reflexes.0.enough={min=200, max=600}", "kinds.grazer.reflexes.0.ripe=9",
          "kinds.grazer.brain.hidden=[{min=1, max=8}, 2]", "kinds.grazer.actuators.move.max_speed={min=0, max=2}",
          "kinds.grazer.actuators.graze.bite={min=0, max=50}", "kinds.grazer.actuators.graze.bite.max=60"}));
     std::vector<std::pair<std::string, float>> genes;

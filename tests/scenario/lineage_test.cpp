@@ -99,7 +99,7 @@ TEST_F(Lineages, CanBeginAtAFork) {
 
 TEST_F(Lineages, FollowAnyModelsTables) {
     const auto simulation = std::make_shared<Simulation>();
-    Table& table = simulation->add<Table>("=cell", RowOrder::ById);
+    auto& table = simulation->add<Table>("=cell", RowOrder::ById);
     const Cause burst = table.addCause("burst");
     EXPECT_THROW(table.addCause("burst"), std::invalid_argument);
     table.add(simulation->takeIds());
@@ -129,7 +129,7 @@ TEST_F(Lineages, HearOfBirthsThroughADna) {
 
 TEST_F(Lineages, TakeMemoryThatFollowsThePopulation) {
     const auto simulation = std::make_shared<Simulation>();
-    Table& table = simulation->add<Table>("cell", RowOrder::Any);
+    auto& table = simulation->add<Table>("cell", RowOrder::Any);
     for (int i = 0; i < 200; ++i) table.add(simulation->takeIds());
     const Lineage lineage(simulation, LineageScope::Ancestors);
     // 100,000 births, each of which replaces someone at random.
