@@ -46,7 +46,6 @@ clang:
 lint:
 	@$(NEED) build test bench lint
 	scripts/lint
-	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
 	scripts/tidy
 
 ## bench: the benchmarks beside their peers

@@ -26,6 +26,7 @@ dependencies:
   # The Python package
   - numpy >=1.24
   - pybind11 >=2.10
+  - matplotlib-base
   - pandas
   - pytest
   - pip

@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD OFF)
+
 # The plain C++ models that the engine is measured against, built as their authors state.
 foreach(model meadow abm)
     add_executable(baseline_${model} baselines/${model}.cpp)

@@ -12,6 +12,9 @@ add_test(NAME Python COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR} --ignore ${CM
 set_tests_properties(Python PROPERTIES ENVIRONMENT "${environment}")
 
 if(ORRERY_PACKAGE_TESTS)
+    add_test(NAME Study COMMAND ${PROJECT_SOURCE_DIR}/tests/study/check.sh
+        ${PROJECT_SOURCE_DIR}/examples/sight/study.sh $<TARGET_FILE_DIR:orrery>)
+    set_tests_properties(Study PROPERTIES ENVIRONMENT PYTHON=${Python_EXECUTABLE})
     add_test(NAME Wheel COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/wheel_test.py)
     set_tests_properties(Wheel PROPERTIES ENVIRONMENT "${environment}")
 endif()
