@@ -64,7 +64,7 @@ LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
     for (const std::uint64_t condition : conditions_.sample()) {
         Run trial = run(1 + ((((source - sources_.begin()) * conditions_.count()) + condition) * request_.replicates));
         trial.model.seed = request_.model.seed;
-        trial.model.needsFounders = false;
+        trial.model.needsFounders = trial.from.empty();
         if (!trial.from.empty()) trial.model.file = trial.from / "run.json";
         try {
             LoadedModel model = loader(trial.model);
