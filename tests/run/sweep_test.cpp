@@ -32,7 +32,7 @@ protected:
         const std::vector<std::string> header = scratch::split(lines.front(), ',');
         const auto place = std::ranges::find(header, name) - header.begin();
         lines.erase(lines.begin());
-        for (std::string& line : lines) line = scratch::split(line + ',', ',').at(place);
+        for (std::string& line : lines) line = scratch::split(line.append(","), ',').at(place);
         return lines;
     }
 

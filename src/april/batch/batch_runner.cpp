@@ -103,7 +103,10 @@ void BatchRunner::runOverTable(const Kind& kind, const Stage& stage) {
 void BatchRunner::runPass(Kind& kind, RoleRange range) {
     const bool firstPass = range.first == 0;
     if (!firstPass && !kind.hasStages(range)) return;
-    if (kind.hasTableComponents) return runTablePass(kind, range);
+    if (kind.hasTableComponents) {
+        runTablePass(kind, range);
+        return;
+    }
     const auto runRows = [&](Row first, Row size, Signals& own) {
         Chunk::Frame frame = frameOf(kind, first, size);
         if (!kind.objectRoles) {

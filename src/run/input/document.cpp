@@ -105,7 +105,7 @@ void Document::loadRunJson() {
     *root_ = run["scenario"];
     const Json* seed = find({"world", "seed"});
     const auto isScheduled = [&](const Change& change) { return change.seed && run["seed"] == *change.seed; };
-    if (seed && run.contains("seed") && run["seed"] != *seed &&
+    if (seed != nullptr && run.contains("seed") && run["seed"] != *seed &&
         std::ranges::none_of(readSchedule(*this), isScheduled)) {
         refuse({"seed"}, "differs from scenario.world.seed; make them agree, and use --seed for another");
     }

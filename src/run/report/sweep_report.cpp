@@ -114,35 +114,26 @@ std::string estimatesFigure(const std::string& statistic, const std::string& by,
         escaped(statistic), escaped(by), lines);
 }
 
+std::vector<RunGroup> groupByKeys(const SweepRows& rows, std::span<const std::string> keys) {
+    return groupRuns(rows, [&](const SweepRow& row) {
+        std::string label;
+        for (const std::string& key : keys) label += (label.empty() ? "" : " · ") + cellNamed(row.labels, key);
+        return keys.empty() ? "all runs" : label;
+    });
+}
+
 std::string estimatesFigures(const SweepRows& rows) {
-    std::vector<std::string> keys;
-    std::vector<std::string> statistics;
-    const auto note = [](std::vector<std::string>& names, const Cells& cells) {
-        for (const auto& [name, cell] : cells) {
-            // The runs that a sweep was forked from count as replicates.
-            if (name != "from" && !name.ends_with(".from") && std::ranges::count(names, name) == 0)
-                names.push_back(name);
-        }
-    };
-    for (const auto& [run, row] : rows) {
-        note(keys, row.labels);
-        note(statistics, row.statistics);
-    }
-    const auto groupsBy = [&](std::span<const std::string> some) {
-        return groupRuns(rows, [&](const SweepRow& row) {
-            std::string label;
-            for (const std::string& key : some) label += (label.empty() ? "" : " · ") + cellNamed(row.labels, key);
-            return some.empty() ? "all runs" : label;
-        });
-    };
+    std::vector<std::string> keys = namesIn(rows, &SweepRow::labels);
+    // The runs that a sweep was forked from count as replicates.
+    std::erase_if(keys, [](const std::string& key) { return key == "from" || key.ends_with(".from"); });
     std::vector<std::pair<std::string, std::vector<RunGroup>>> views{
-        {fmt::to_string(fmt::join(keys, " · ")), groupsBy(keys)}};
+        {fmt::to_string(fmt::join(keys, " · ")), groupByKeys(rows, keys)}};
     if (views[0].second.size() > kMostGroups) {
         views.clear();
-        for (const std::string& key : keys) views.emplace_back(key, fewEnough(groupsBy({&key, 1})));
+        for (const std::string& key : keys) views.emplace_back(key, fewEnough(groupByKeys(rows, {&key, 1})));
     }
     std::string figures;
-    for (const std::string& statistic : statistics) {
+    for (const std::string& statistic : namesIn(rows, &SweepRow::statistics)) {
         for (const auto& [by, groups] : views)
             figures += estimatesFigure(statistic, by.empty() ? "" : "by " + by, groups);
     }

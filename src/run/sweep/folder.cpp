@@ -55,13 +55,7 @@ std::string runsCsv(const SweepRows& rows) {
     std::vector<std::string> lines;
     for (const auto& [run, row] : rows) lines.push_back(std::to_string(run));
     for (const auto part : {&SweepRow::labels, &SweepRow::outcome, &SweepRow::statistics}) {
-        std::vector<std::string> names;
-        for (const auto& [run, row] : rows) {
-            for (const auto& [name, cell] : row.*part) {
-                if (std::ranges::count(names, name) == 0) names.push_back(name);
-            }
-        }
-        for (const std::string& name : names) {
+        for (const std::string& name : namesIn(rows, part)) {
             header += ',' + csvText(name);
             auto line = lines.begin();
             for (const auto& [run, row] : rows) {
@@ -80,6 +74,16 @@ std::string runsCsv(const SweepRows& rows) {
 std::string SweepRow::ending() const {
     const auto found = std::ranges::find(outcome, "ending", &Cells::value_type::first);
     return found == outcome.end() ? "" : found->second;
+}
+
+std::vector<std::string> namesIn(const SweepRows& rows, Cells SweepRow::* part) {
+    std::vector<std::string> names;
+    for (const auto& [run, row] : rows) {
+        for (const auto& [name, cell] : row.*part) {
+            if (std::ranges::count(names, name) == 0) names.push_back(name);
+        }
+    }
+    return names;
 }
 
 void SweepFolder::check(const fs::path& path) {

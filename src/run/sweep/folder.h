@@ -25,6 +25,9 @@ struct SweepRow {
 /// By number, from 1.
 using SweepRows = std::map<std::uint64_t, SweepRow>;
 
+/// The names in one part of the rows, in the order first seen.
+[[nodiscard]] std::vector<std::string> namesIn(const SweepRows& rows, Cells SweepRow::* part);
+
 /// A sweep on disk. Each run's row is a file of its own, so any number of processes can share the folder, and folders
 /// of shards can be copied together.
 class SweepFolder {
