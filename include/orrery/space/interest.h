@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <orrery/engine/buffer.h>
+#include <orrery/engine/types.h>
+#include <orrery/engine/vec2.h>
+#include <orrery/space/bounds.h>
+#include <orrery/space/hits.h>
+#include <orrery/space/strip_index.h>
+
+namespace orrery {
+
+/// A point comes into view within the radius, and stays there until it is further than radius + hysteresis.
+struct Sight {
+    double radius = 0;
+    double hysteresis = 0;
+};
+
+/// Areas of interest: who comes into a watcher's view, and who leaves it, among points that move as they like.
+///
+/// A round is: add, move and remove points; index(); review() each view and drop its leavers; recycle(). A view is a
+/// list of slots that its owner keeps, so the owner may admit newcomers later, or never.
+class Interest {
+public:
+    /// Names a point from add() until the recycle() after its remove(), however the rows of its table move.
+    using Slot = Row;
+
+    struct Newcomer {
+        Slot slot;
+        float square;  ///< Of its distance.
+    };
+
+    /// Valid until the next review().
+    struct Review {
+        std::span<const float> squares;          ///< Of each member's distance; NaN for one that was removed.
+        std::span<const std::uint32_t> leavers;  ///< Places in the view, rising.
+        std::span<const Newcomer> newcomers;     ///< In no particular order.
+    };
+
+    /// Distances go round `bounds` if its edges wrap. Otherwise the plane has no end.
+    explicit Interest(Bounds bounds = {.edges = Edges::Wall});
+
+    Slot add(float x, float y);
+    /// A point that is not finite is in nobody's view, and sees nobody.
+    void move(Slot slot, float x, float y);
+    void remove(Slot slot);
+    /// One more than the highest slot so far.
+    [[nodiscard]] Slot slots() const { return static_cast<Slot>(points_.size()); }
+
+    /// Between the last change and the first review. The radius of most views only tunes the search.
+    void index(double usualRadius);
+    /// Compares the view of the point `watcher`, which never sees itself, with what is around it now.
+    [[nodiscard]] Review review(Slot watcher, Sight sight, std::span<const Slot> view);
+    /// Lets add() use the slots of the removed, once no view has them.
+    void recycle();
+
+private:
+    struct Point {
+        float x;
+        float y;
+        std::uint64_t mark;  ///< The last review whose view had it.
+    };
+
+    template <Edges TheEdges>
+    Review reviewWithin(Slot watcher, Sight sight, std::span<const Slot> view);
+
+    Edges edges_;
+    /// What the index covers. An endless plane is folded onto the largest torus, and what that finds is measured again.
+    Bounds torus_;
+    std::vector<Point> points_;
+    std::vector<Slot> removed_;
+    std::vector<Slot> free_;
+    std::uint64_t reviews_ = 0;
+
+    std::optional<StripIndex> index_;
+    double indexedRadius_ = 0;
+    Buffer<Id> present_;  ///< For each slot, as the index takes them.
+    Buffer<double> foldedX_;
+    Buffer<double> foldedY_;
+
+    Hits hits_;
+    Buffer<float> squares_;
+    Buffer<std::uint32_t> leavers_;
+    Buffer<Newcomer> newcomers_;
+};
+
+}  // namespace orrery
