@@ -3,6 +3,7 @@ project(orrery VERSION 0.1.0 DESCRIPTION "An engine for living worlds" LANGUAGES
 
 option(ORRERY_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_PYTHON "Build the Python package" OFF)
+option(ORRERY_SERVER "Build the server and its viewer, which need Boost and OpenSSL" ON)
 option(ORRERY_BENCHMARKS "Build the benchmarks" OFF)
 
 include(cmake/targets.cmake)
@@ -13,6 +14,9 @@ add_subdirectory(src/april)
 add_subdirectory(src/apollo)
 add_subdirectory(src/run)
 add_subdirectory(src/scenario)
+if(ORRERY_SERVER)
+    add_subdirectory(src/serve)
+endif()
 add_subdirectory(src/cli)
 if(ORRERY_PYTHON)
     add_subdirectory(src/python)

@@ -19,6 +19,9 @@ dependencies:
   - cli11 >=2.1
   - libpng >=1.6
   - zlib
+  # The server
+  - libboost-devel >=1.81
+  - openssl >=3
   # Tests
   - gtest
   - gmock
@@ -39,7 +42,6 @@ dependencies:
   - mypy
   - flake8
   # Benchmarks' peers
-  - libboost-devel >=1.81
   - libev
   - libuv
   - entt

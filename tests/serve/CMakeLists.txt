@@ -1,0 +1,1 @@
+orrery_test(ServeTests orrery::serve)
