@@ -6,8 +6,8 @@
 
 #include <orrery/run/model.h>
 
+#include "net/rate_limit.h"
 #include "serve/http/own_names.h"
-#include "serve/http/rate_limit.h"
 #include "serve/http/server.h"
 #include "support/raw_client.h"
 #include "support/scratch.h"

@@ -13,9 +13,9 @@
 #include <optional>
 #include <unordered_set>
 
-#include "serve/http/rate_limit.h"
+#include "net/rate_limit.h"
+#include "net/wire.h"
 #include "serve/http/server.h"
-#include "serve/http/wire.h"
 
 namespace orrery::http {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Part of server.cpp, the one file that compiles Beast.
+// Only for the two files that compile Beast: the server's and the game client's.
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -34,10 +34,12 @@ public:
 
     [[nodiscard]] Executor get_executor() const { return socket_->get_executor(); }
     [[nodiscard]] TcpSocket& next_layer() const { return *socket_; }
+    /// Null without TLS.
+    [[nodiscard]] SSL* tls() const { return tls_ ? tls_->native_handle() : nullptr; }
 
     template <class Done>
-    void shakeHands(Done done) {
-        tls_ ? tls_->async_handshake(Tls::server, std::move(done)) : done(ErrorCode{});
+    void shakeHands(Done done, asio::ssl::stream_base::handshake_type side = asio::ssl::stream_base::server) {
+        tls_ ? tls_->async_handshake(side, std::move(done)) : done(ErrorCode{});
     }
 
     template <class Buffers, class Done>
