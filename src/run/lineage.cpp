@@ -47,6 +47,7 @@ void Lineage::append(const Life& life) {
 }
 
 void Lineage::added(const Table& table, std::span<const Id> ids, std::span<const Parents> parents) {
+    if (relay_ != nullptr) relay_->added(table, ids, parents);
     const Tick now = simulation_->time();
     if (lives_.size() >= sizeToPrune_) prune(now);  // Who died in this tick may yet be named as a parent.
     const auto number = static_cast<std::uint32_t>(std::ranges::find(tables_, &table) - tables_.begin());

@@ -26,6 +26,9 @@ public:
     /// Goes on in a simulation that has been filled with the state of the present one.
     void follow(std::shared_ptr<Simulation> simulation);
 
+    /// Null for nobody.
+    void relayBirths(TableObserver* observer) { relay_ = observer; }
+
     /// Between ticks, as are the next two. The archive borrows the records.
     void save(Archive& archive);
     /// Replaces the records by those that were saved with the simulation's present state.
@@ -64,6 +67,7 @@ private:
 
     std::shared_ptr<Simulation> simulation_;
     LineageScope scope_;
+    TableObserver* relay_ = nullptr;
     std::vector<Table*> tables_;
     std::vector<Life> lives_;      ///< Parents come before their children.
     std::size_t valuesALife_ = 0;  ///< The most named values that a table has.

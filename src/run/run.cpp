@@ -48,9 +48,9 @@ auto withSnapshot(const fs::path& file, int threads, const Use& use) {
 }
 
 /// Removes what a killed run had no time to.
-void sweepSnapshots(const fs::path& folder, std::optional<Tick> keepEvery, Tick last) {
+void sweepSnapshots(const fs::path& folder, const RunOptions& options, Tick last) {
     for (const Tick tick : snapshotTicks(folder)) {
-        if (tick < last && !(keepEvery > 0 && tick % *keepEvery == 0)) fs::remove(snapshotFile(folder, tick));
+        if (tick < last && !options.keeps(tick)) fs::remove(snapshotFile(folder, tick));
     }
 }
 
@@ -88,6 +88,10 @@ Tick chooseSnapshot(const Request& request, const EarlierRun& earlier, std::stri
 
 }  // namespace
 
+bool RunOptions::keeps(Tick tick) const {
+    return (keepEvery > 0 && tick % *keepEvery == 0) || std::ranges::count(keepAt, tick) > 0;
+}
+
 RunResult run(LoadedModel model, const RunOptions& options) {
     return Runner(Timeline(std::move(model)), options).start();
 }
@@ -121,7 +125,7 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
         timeline.setTicks(request.ticks.value_or(earlier.plannedTicks));
         timeline.setInputs(inputsOf(folder, earlier, false));
         removeDrafts(folder);
-        sweepSnapshots(folder, options.keepEvery, ticks.back());
+        sweepSnapshots(folder, options, ticks.back());
         return Runner(std::move(timeline), options).resume(folder, std::move(snapshot));
     });
 }

@@ -42,6 +42,7 @@ void writeRunJson(const Timeline& timeline, const RunOptions& options, const Run
     }
     run["every"] = options.every.value_or(model.plan.every);
     if (options.keepEvery) run["keep_every"] = *options.keepEvery;
+    if (!options.keepAt.empty()) run["keep_at"] = options.keepAt;
     run["record"] = options.record;
     if (options.lineage != LineageScope::None)
         run["lineage"] = options.lineage == LineageScope::All ? "all" : "ancestors";
@@ -88,6 +89,7 @@ std::optional<EarlierRun> readEarlierRun(const std::filesystem::path& file) {
     earlier.digest = get("digest", std::string());
     if (get("ending", std::string()) == toString(Ending::Interrupted)) earlier.interruptedAt = ticks("ticks");
     earlier.options.keepEvery = ticks("keep_every");
+    earlier.options.keepAt = get("keep_at", std::vector<Tick>{});
     earlier.whyNotSaved = get("cannot_resume", std::string());
     earlier.scenario = run["scenario"].dump();
     if (const auto planned = "/scenario/world/ticks"_json_pointer; run.contains(planned)) {

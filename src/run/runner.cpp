@@ -96,8 +96,11 @@ void Runner::takeUp(const Archive& saved) {
 }
 
 void Runner::saveSnapshot() {
+    if (savedAt_ != simulation().time()) replaceSnapshot();
+}
+
+void Runner::replaceSnapshot() {
     const Tick now = simulation().time();
-    if (savedAt_ == now) return;
     Archive snapshot;
     try {
         timeline_.save(snapshot);
@@ -122,7 +125,8 @@ void Runner::saveSnapshot() {
     const std::filesystem::path file = snapshotFile(result_.folder, now);
     std::filesystem::create_directory(file.parent_path());
     writeArchive(snapshot, file, simulation().workers());
-    if (savedAt_ && !isKept(*savedAt_)) std::filesystem::remove(snapshotFile(result_.folder, *savedAt_));
+    if (savedAt_ && savedAt_ != now && !options_.keeps(*savedAt_))
+        std::filesystem::remove(snapshotFile(result_.folder, *savedAt_));
     savedAt_ = now;
     result_.whyNotSaved.clear();
     result_.digest = fmt::format("{:016x}", snapshot.get<std::uint64_t>("digest"));
@@ -140,7 +144,6 @@ RunResult Runner::runToEnd() {
         result_.statistics = recorder_->lastRow();
         replaceFile(result_.folder / "report.html", reportPage(timeline_.model(), result_, recorder_->history()));
         describe();
-        return result_;
     } catch (const std::exception& failure) {
         result_.ending = Ending::Failed;
         result_.reason = failure.what();
@@ -155,6 +158,8 @@ RunResult Runner::runToEnd() {
         }
         std::throw_with_nested(std::runtime_error(message));
     }
+    if (options_.steer) options_.steer(*this);
+    return result_;
 }
 
 void Runner::advanceToEnd() {
@@ -162,10 +167,10 @@ void Runner::advanceToEnd() {
     constexpr std::chrono::milliseconds kLongestWait{100};
     Clock::time_point flushDue{};
     Clock::time_point saveDue = Clock::now() + options_.saveInterval;
-    for (std::uint64_t living = takeCensus(); (result_.ending = ending(living)) == Ending::Unfinished;) {
+    for (std::uint64_t living = takeCensus(); (result_.ending = steerOrEnd(living)) == Ending::Unfinished;) {
         Clock::time_point start = Clock::now();
-        if (start >= saveDue || isKept(result_.ticks) || timeline_.isChangeDue()) {
-            if (start >= saveDue || isKept(result_.ticks)) {
+        if (start >= saveDue || options_.keeps(result_.ticks) || timeline_.isChangeDue()) {
+            if (start >= saveDue || options_.keeps(result_.ticks)) {
                 saveSnapshot();
                 saveDue = Clock::now() + options_.saveInterval;
             }
@@ -233,6 +238,12 @@ std::uint64_t Runner::takeCensus() {
     return living;
 }
 
+Ending Runner::steerOrEnd(std::uint64_t living) {
+    if (options_.steer && ending(living) == Ending::Unfinished) options_.steer(*this);
+    if (const Ending end = ending(living); end != Ending::Unfinished) return end;
+    return !options_.keepGoing || options_.keepGoing(result_.ticks) ? Ending::Unfinished : Ending::Interrupted;
+}
+
 Ending Runner::ending(std::uint64_t living) const {
     const ModelDefaults& plan = timeline_.model().plan;
     const auto diedOut = [](const Population& population) { return population.extinctAt.has_value(); };
@@ -240,8 +251,30 @@ Ending Runner::ending(std::uint64_t living) const {
     if (living == 0 && plan.endsWhenAllHaveDied && std::ranges::any_of(result_.populations, diedOut)) {
         return Ending::Extinct;
     }
-    if (result_.ticks >= plan.ticks) return Ending::Completed;
-    return !options_.keepGoing || options_.keepGoing(result_.ticks) ? Ending::Unfinished : Ending::Interrupted;
+    return result_.ticks >= plan.ticks ? Ending::Completed : Ending::Unfinished;
+}
+
+void Runner::change(std::vector<std::string> settings) {
+    timeline_.change(std::move(settings));
+    // A run resumes only if its snapshot and its run.json have the same changes.
+    replaceSnapshot();
+    describe();
+}
+
+void Runner::setTicks(Tick ticks) {
+    timeline_.setTicks(ticks);
+    describe();
+}
+
+void Runner::keepSnapshot() {
+    saveSnapshot();
+    if (savedAt_ != result_.ticks) throw InputError("the world cannot be saved: " + result_.whyNotSaved);
+    if (!options_.keeps(result_.ticks)) options_.keepAt.push_back(result_.ticks);
+    describe();
+}
+
+void Runner::relayBirths(TableObserver* observer) {
+    if (lineage_) lineage_->relayBirths(observer);
 }
 
 }  // namespace orrery

@@ -6,8 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include <orrery/run/run.h>
-#include <orrery/run/timeline.h>
+#include <orrery/run/live_run.h>
 
 #include "run/lineage.h"
 #include "run/recorder.h"
@@ -16,7 +15,7 @@
 namespace orrery {
 
 /// One run, from its first row or a snapshot to its report. Call one of the three ways to run, once.
-class Runner {
+class Runner final : private LiveRun {
 public:
     /// Throws InputError, and writes nothing.
     Runner(Timeline timeline, RunOptions options);
@@ -33,6 +32,14 @@ private:
 
     [[nodiscard]] Simulation& simulation() const { return timeline_.simulation(); }
 
+    [[nodiscard]] const Timeline& timeline() const override { return timeline_; }
+    [[nodiscard]] const RunResult& result() const override { return result_; }
+    [[nodiscard]] const History& history() const override { return recorder_->history(); }
+    void change(std::vector<std::string> settings) override;
+    void setTicks(Tick ticks) override;
+    void keepSnapshot() override;
+    void relayBirths(TableObserver* observer) override;
+
     void makeFolder();
     void takeUp(const Archive& saved);
     RunResult runToEnd();
@@ -41,8 +48,9 @@ private:
     void record(Clock::time_point start);
     std::uint64_t takeCensus();
     [[nodiscard]] Ending ending(std::uint64_t living) const;
-    [[nodiscard]] bool isKept(Tick tick) const { return options_.keepEvery && tick % *options_.keepEvery == 0; }
+    [[nodiscard]] Ending steerOrEnd(std::uint64_t living);
     void saveSnapshot();
+    void replaceSnapshot();
     void describe() const;
 
     Timeline timeline_;

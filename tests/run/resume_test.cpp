@@ -5,7 +5,7 @@
 #include <thread>
 
 #include <orrery/engine/state.h>
-#include <orrery/run/timeline.h>
+#include <orrery/run/live_run.h>
 
 #include "support/candles.h"
 #include "support/scratch.h"
@@ -129,6 +129,28 @@ TEST_F(Resuming, RefusesAFolderThatWasTamperedWith) {
     expectRefused("out/run.json", "\"inputs\": []", R"("inputs": ["../x"])", "not within the run's folder");
     expectRefused("out/snapshots/000000020.snap", "ORRERY\n", "ORRERY\r\n", "is not a snapshot");
     EXPECT_NO_THROW(resume());
+}
+
+TEST_F(Resuming, ASteeredRunRepeatsAndKeepsItsSnapshots) {
+    std::vector<Ending> endings;
+    const auto steer = [&](LiveRun& live) {
+        const Tick now = live.result().ticks;
+        endings.push_back(live.result().ending);
+        if (now == 0) live.setTicks(20);
+        if (now == 5) live.keepSnapshot();
+        if (now == 5) live.change({"inflow=100"});
+        if (now != 7) return;
+        EXPECT_THAT([&] { live.change({"outflow=1"}); }, refusesInput("outflow"));
+    };
+    const RunResult steered = run(tank()({.ticks = 3}), {.out = "steered", .steer = steer});
+
+    EXPECT_EQ(levelOf(steered), 1505U);
+    EXPECT_EQ(endings.size(), 21U);
+    EXPECT_EQ(endings.back(), Ending::Completed);
+    EXPECT_EQ(run(tank()({.file = "steered/run.json"}), {.out = "again"}).digest, steered.digest);
+    EXPECT_EQ(forkRun(tank(), {.from = "steered", .at = 5}, {.out = "fork"}).digest, steered.digest);
+    resumeRun(tank(), {.folder = "steered", .ticks = 30});
+    EXPECT_THAT(snapshotTicks("steered"), ElementsAre(5, 30));
 }
 
 TEST_F(Forking, ChangesParametersKeepsStateAndRepeats) {

@@ -2,6 +2,7 @@
 
 #include <april/batch/chunk.h>
 #include <april/batch/declaration.h>
+#include <orrery/engine/mind.h>
 
 namespace april {
 
@@ -19,6 +20,9 @@ public:
     /// Called for each chunk in each tick, from several threads at once. Use nothing but `chunk`, and let no actor's
     /// result depend on which others share its chunk.
     virtual void run(Chunk& chunk) const = 0;
+
+    /// For a viewer, between ticks: adds to what is known of this component in one actor, who is all of `chunk`.
+    virtual void explain(const Chunk& /*chunk*/, orrery::Faculty& /*faculty*/) const {}
 };
 
 }  // namespace april

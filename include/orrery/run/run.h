@@ -21,6 +21,8 @@ enum class LineageScope : std::uint8_t {
     All,        ///< Everyone who has lived, so memory grows with every birth.
 };
 
+class LiveRun;
+
 struct RunOptions {
     std::filesystem::path out{};        ///< New or empty. If there is none, a new folder under `runs/`.
     std::optional<Tick> every{};        ///< Ticks between recorded rows.
@@ -32,6 +34,11 @@ struct RunOptions {
     /// Is shown the model before the first tick, and again whenever a change has built it afresh.
     std::function<void(const LoadedModel&)> onModel{};
     LineageScope lineage = LineageScope::None;  ///< Never changes the digest.
+    /// Is given the run between any two ticks, for as long as it likes, and once more when the run is over.
+    std::function<void(LiveRun&)> steer{};
+    std::vector<Tick> keepAt{};  ///< Keeps the snapshots of these ticks too.
+
+    [[nodiscard]] bool keeps(Tick tick) const;
 };
 
 enum class Ending : std::uint8_t {
@@ -105,7 +112,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
 
 /// What an earlier run.json says.
 struct EarlierRun {
-    RunOptions options;                 ///< Its `every`, `keepEvery`, `record` and `lineage`.
+    RunOptions options;                 ///< Its `every`, `keepEvery`, `keepAt`, `record` and `lineage`.
     std::optional<Tick> interruptedAt;  ///< Where a repeat has to stop to reach the same digest.
     std::string digest;
     std::string scenario;  ///< JSON.

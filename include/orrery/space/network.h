@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <orrery/engine/property.h>
@@ -25,12 +26,17 @@ public:
 
     /// Each edge once, in order; an undirected one from its lower node.
     [[nodiscard]] EdgeList edgeList() const;
+    [[nodiscard]] Node nodes() const { return static_cast<Node>(out_.size()); }
+    /// The kinds that live on it, each with a column "node". They are for drawing, and no part of the state.
+    [[nodiscard]] const std::vector<const Table*>& residents() const { return residents_; }
+
     [[nodiscard]] std::uint64_t digest() const override;
     void save(Archive& archive) const override;
     void load(const Archive& archive) override;
 
 private:
     friend class Network;
+    friend class NetworkAgents;
 
     void assign(const EdgeList& graph);
     template <class Visit>
@@ -41,6 +47,7 @@ private:
     std::vector<std::vector<Link>> out_;  ///< For each node, in order of the other end.
     std::vector<std::vector<Link>> in_;   ///< The same, if directed.
     std::vector<std::string> names_;
+    std::vector<const Table*> residents_;
 };
 
 /// A space of nodes and weighted edges, which may change at any time outside a simultaneous update. There is at most
@@ -55,7 +62,7 @@ public:
 
     [[nodiscard]] Model& model() const { return *model_; }
     [[nodiscard]] bool directed() const { return state_->links_ == Links::Directed; }
-    [[nodiscard]] Node nodes() const { return static_cast<Node>(state_->out_.size()); }
+    [[nodiscard]] Node nodes() const { return state_->nodes(); }
     [[nodiscard]] std::uint64_t edges() const { return state_->edges_; }
     [[nodiscard]] EdgeList edgeList() const { return state_->edgeList(); }
 
@@ -104,6 +111,7 @@ public:
     NetworkAgents(const Network& network, std::string name)
         : SiteAgents(network.model(), std::move(name)), network_(&network) {
         model().scratch(*this);
+        network.state_->residents_.push_back(&std::as_const(*this).table());
     }
 
     [[nodiscard]] const Network& network() const { return *network_; }

@@ -25,6 +25,10 @@ const Archive& groupOrNothing(const Archive& archive, std::string_view name) {
 
 Archivist::Archivist(Life& life) : Area(life.bounds), life_(&life) {}
 
+void Archivist::watch(std::span<const orrery::Id> ids) { life_->batches.tap().watch(ids); }
+
+std::optional<orrery::Mind> Archivist::mindOf(orrery::Id id) const { return life_->batches.tap().mindOf(id); }
+
 void Archivist::rememberSetUp() {
     setUp_ = SetUp{};
     for (const auto& [kind, factory] : life_->world.actorFactories()) setUp_->dnaDigests[kind] = dnaDigest(*factory);

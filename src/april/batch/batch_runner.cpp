@@ -117,6 +117,7 @@ void BatchRunner::runPass(Kind& kind, RoleRange range) {
             std::fill_n(frame.gates, kind.gateCount * frame.stride, 0);
         }
         runChunk(kind, range, frame);
+        if (!kind.objectRoles) tap_.copyFrom(kind, frame);
     };
     constexpr std::size_t kGrain = 16 * Chunk::kMaxSize;
     life_->simulation.workers().parallelFor(
@@ -133,6 +134,7 @@ void BatchRunner::runPass(Kind& kind, RoleRange range) {
 }
 
 void BatchRunner::runBeforeObjects() {
+    tap_.findRows();
     signals_.fit(life_->simulation.workers());
     for (const auto& kind : life_->kinds) {
         const std::size_t rows = kind->claimRows = kind->table->rows();
@@ -156,6 +158,7 @@ void BatchRunner::runAfterObjects() {
     refreshWhatIsRead();
     for (const auto& kind : life_->kinds) {
         runPass(*kind, kind->afterObjects());
+        if (kind->signalRows > 0) tap_.copyFrom(*kind, frameOf(*kind, 0, kind->signalRows));
         kind->signalRows = 0;
     }
     bookSpending();

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "april/batch/signal_tap.h"
 #include "april/life/kind.h"
 
 namespace april {
@@ -11,7 +12,7 @@ class Life;
 /// Runs the batch components of a tick, a chunk at a time so that a chunk's signals stay in the cache.
 class BatchRunner {
 public:
-    explicit BatchRunner(Life& life) : life_(&life) {}
+    explicit BatchRunner(Life& life) : life_(&life), tap_(life) {}
 
     /// Opens the components' stage, and runs on the workers what comes before each kind's objects.
     void runBeforeObjects();
@@ -22,6 +23,8 @@ public:
 
     /// Tells the ledger what components have spent.
     void bookSpending();
+
+    [[nodiscard]] SignalTap& tap() { return tap_; }
 
 private:
     struct Signals {
@@ -41,6 +44,7 @@ private:
     [[nodiscard]] Chunk::Frame frameOf(const Kind& kind, Row first, Row size) const;
 
     Life* life_;
+    SignalTap tap_;
     orrery::PerWorker<Signals> signals_;
     std::vector<Whereabouts*> wanted_;
     std::vector<Chunk> tableChunks_;

@@ -72,7 +72,9 @@ void KindBuilder::addComponent(ID id) {
         stage_->component = std::move(component);
         gate = &stage_->gate;
         Declaration declaration(*this);
+        stage_->slots.first = kind_->slotCount();
         stage_->component->declare(declaration);
+        stage_->slots.count = kind_->slotCount() - stage_->slots.first;
     } else if (const auto [port, fresh] = kind_->ports[role_].try_emplace(id); fresh) {
         const Wiring wiring = factory->wiring(id);
         if (wiring.slots > 0) port->second.slots = addSlots(wiring.slots);

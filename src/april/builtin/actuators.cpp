@@ -47,6 +47,8 @@ public:
         chunk.go(steps.data());
     }
 
+    void explain(const Chunk&, orrery::Faculty& faculty) const override { faculty.labels = {"turn", "speed"}; }
+
 private:
     Trait maxTurn_;
     Trait maxSpeed_;

@@ -43,6 +43,23 @@ public:
                   .slotStride = chunk.slotStride()});
     }
 
+    void explain(const Chunk& chunk, orrery::Faculty& faculty) const override {
+        if (outputs_.count == 0) return;
+        const float* genes = expressedGenes(chunk);
+        faculty.weights.assign(genes, genes + genes_.count);
+        // A hidden layer is the output of the network that ends there.
+        for (std::size_t layer = 1; layer + 1 < layers_.size(); ++layer) {
+            evaluate({.layers = std::span(layers_).first(layer + 1),
+                      .actors = 1,
+                      .genes = genes,
+                      .geneCount = genes_.count,
+                      .geneStride = genes_.count,
+                      .inputs = chunk.slot(inputs_, 0).data(),
+                      .outputs = faculty.hidden.emplace_back(layers_[layer]).data(),
+                      .slotStride = 1});
+        }
+    }
+
 private:
     /// A copy of each actor's weights, with zeros for the neurons past its own sizes. Valid until this thread's next.
     [[nodiscard]] const float* expressedGenes(const Chunk& chunk) const {

@@ -41,6 +41,15 @@ public:
         }
     }
 
+    void explain(const Chunk& chunk, orrery::Faculty& faculty) const override {
+        faculty.name = sight_.of;
+        for (std::size_t n = 0; n < rays_.size(); ++n) {
+            const auto fixed = static_cast<float>(sight_.angles[n].min());
+            faculty.rays.push_back(
+                {rays_[n].probe ? fixed : chunk.value(rays_[n].angle, 0), chunk.value(distance_, 0)});
+        }
+    }
+
 private:
     /// It has a probe unless its angle or length differs from actor to actor.
     struct Ray {
@@ -171,6 +180,12 @@ public:
             const double turn = orrery::math::bearing(found->dx, found->dy) - chunk.heading()[i];
             bearings[i] = static_cast<float>((turn - (turn > 180 ? 360 : 0) + (turn < -180 ? 360 : 0)) / 180);
         }
+    }
+
+    void explain(const Chunk& chunk, orrery::Faculty& faculty) const override {
+        faculty.name = of_;
+        faculty.labels = {"bearing", "distance"};
+        faculty.radius = chunk.value(locus_, 0);
     }
 
 private:

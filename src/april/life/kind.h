@@ -55,6 +55,7 @@ struct Whereabouts {
 struct Stage {
     ID id = InvalidId;
     std::unique_ptr<BatchComponent> component;
+    Slots slots;
     Genes genes;
     float lowestGene = 0;  ///< Of founders.
     float highestGene = 0;

@@ -6,11 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <set>
 #include <stdexcept>
 
-#include <orrery/space/field.h>
-
+#include "run/report/maps.h"
 #include "run/statistics.h"
 
 namespace orrery {
@@ -18,22 +16,6 @@ namespace {
 
 constexpr Colour kGround = 0xf7f3e8;
 constexpr double kFullTint = 0.55;  ///< Fields stay pale, so that dots stand out.
-
-bool isPlaced(const Table* table) { return table->findColumn("x") != nullptr && table->findColumn("y") != nullptr; }
-
-/// The values of a column that sorts rows into a few groups, such as an enum; otherwise none.
-std::vector<double> groupsOf(const Table& table, const AnyColumn& column) {
-    const bool whole = column.type() != ValueType::F32 && column.type() != ValueType::F64;
-    if (!whole || column.rowBytes() > sizeof(int) || column.options().width != 1 || column.options().averaged)
-        return {};
-    if (column.name() == "x" || column.name() == "y") return {};
-    std::set<double> values;
-    for (Row row = 0; row < table.rows(); ++row) {
-        if (table.alive(row)) values.insert(toDouble(column.number(row)));
-        if (values.size() > kKindColours.size()) return {};
-    }
-    return {values.begin(), values.end()};
-}
 
 class Painter {
 public:
@@ -97,18 +79,16 @@ public:
 
     /// Colours by the first column that sorts the rows into groups; false if there is none.
     bool groups(const Table& table) {
-        for (const auto& column : table.columns()) {
-            const std::vector<double> values = groupsOf(table, *column);
-            if (values.size() < 2) continue;
-            for (std::size_t i = 0; i < values.size(); ++i) {
-                picture_.legend.push_back({fmt::format("{} {}", column->name(), values[i]), kindColour(i)});
-            }
-            dots(table, [&](Row row) {
-                return kindColour(std::ranges::find(values, toDouble(column->number(row))) - values.begin());
-            });
-            return true;
+        const Grouping grouping = groupingOf(table);
+        if (grouping.column == nullptr) return false;
+        const std::vector<double>& values = grouping.values;
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            picture_.legend.push_back({fmt::format("{} {}", grouping.column->name(), values[i]), kindColour(i)});
         }
-        return false;
+        dots(table, [&](Row row) {
+            return kindColour(std::ranges::find(values, toDouble(grouping.column->number(row))) - values.begin());
+        });
+        return true;
     }
 
     Picture finish() { return std::move(picture_); }
@@ -172,34 +152,21 @@ std::string Picture::png() const {
     return bytes;
 }
 
-std::size_t countMaps(const Simulation& simulation) {
-    const std::vector<Area*> areas = simulation.all<Area>();
-    return std::max<std::size_t>(areas.empty() ? 0 : areas[0]->maps().size(), 1);
-}
+std::size_t countMaps(const Simulation& simulation) { return mapsOf(simulation).size(); }
 
 std::optional<Picture> drawWorld(const Simulation& simulation, std::uint32_t side, std::size_t map) {
-    const std::vector<Area*> areas = simulation.all<Area>();
-    const Area::Map* space = areas.empty() || areas[0]->maps().empty() ? nullptr : &areas[0]->maps().at(map);
-    const auto isHere = [&](const Part* part) {
-        return space == nullptr || std::ranges::count(space->parts, part) > 0;
-    };
-    const auto isDrawn = [&](const Table* table) { return isPlaced(table) && isHere(table); };
-    std::vector<Field*> fields = simulation.all<Field>();
-    std::erase_if(fields, std::not_fn(isHere));
-    const std::vector<Table*> tables = simulation.all<Table>();
-    const auto placed = std::ranges::count_if(tables, isDrawn);
-    if (fields.empty() && (areas.empty() || placed == 0)) return std::nullopt;
-
+    const std::vector<WorldMap> maps = mapsOf(simulation);
+    if (map >= maps.size()) return std::nullopt;
+    const auto& [bounds, fields, tables] = maps[map];
     const auto shown = [&](const Bounds& all) { return Bounds{std::min(all.width, side), std::min(all.height, side)}; };
-    const Bounds& world = areas.empty() ? fields[0]->bounds() : areas[0]->bounds();
-    Painter painter(shown(space == nullptr ? world : space->bounds));
+    Painter painter(shown(bounds));
     for (std::size_t i = 0; i < fields.size(); ++i) {
         painter.tint(*fields[i], shown(fields[i]->bounds()), fieldColour(i));
     }
-    for (std::size_t i = 0; i < tables.size(); ++i) {
-        if (!isDrawn(tables[i])) continue;
-        const bool grouped = placed == 1 && fields.empty() && painter.groups(*tables[i]);
-        if (!grouped) painter.kind(*tables[i], kindColour(i));
+    const std::vector<Table*> kinds = simulation.all<Table>();
+    for (const Table* table : tables) {
+        const bool grouped = tables.size() == 1 && fields.empty() && painter.groups(*table);
+        if (!grouped) painter.kind(*table, kindColour(std::ranges::find(kinds, table) - kinds.begin()));
     }
     return painter.finish();
 }
