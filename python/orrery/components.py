@@ -194,6 +194,12 @@ class Entry:
             signals = each(signals, size, np.float32, f"the result of '{name}'")[:, None]
         if signals.shape != (size, writes):
             raise ValueError(f"'{name}' must return the shape {(size, writes)}, not {signals.shape}")
+        if not (finite := np.isfinite(signals)).all():
+            actor, slot = np.argwhere(~finite)[0]
+            raise ValueError(
+                f"the {role.name.lower()} '{name}' returned {signals[actor, slot]} for actor {actors['id'][actor]}: "
+                "every value must be finite as a 32-bit float"
+            )
         for slot in range(writes):
             native.set_signal(slot, signals[:, slot])
 

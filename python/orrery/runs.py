@@ -50,7 +50,7 @@ class Run:
 
     def records(self, kind: str) -> "DataFrame":
         """What `record` kept of a kind: a row for each actor and recorded tick."""
-        return read_csv(self.folder / f"record-{kind}.csv")
+        return read_csv(self.folder / os.fsdecode(_native.record_file(kind)))
 
     def lineage(self) -> "DataFrame":
         """lineage.csv, indexed by id."""
@@ -173,3 +173,17 @@ def fork(
     with between_ticks() as keep_going, _original_errors():
         made = _native.fork(loader, request, whole_or_none("at", at), options, keep_going)
     return _ended(made)
+
+
+def export(
+    folder: PathLike,
+    out: PathLike,
+    model: type[Model] | None = None,
+    *,
+    at: int | None = None,
+    components: Iterable[Component] = (),
+) -> list[Path]:
+    """`orrery export`: writes a CSV file of the living for each kind into a new or empty folder, and returns them."""
+    _require_model(folder, model)
+    files = _native.export(loader_of(model, components), os.fsencode(folder), os.fsencode(out), whole_or_none("at", at))
+    return [Path(os.fsdecode(file)) for file in files]

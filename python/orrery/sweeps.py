@@ -1,16 +1,19 @@
 """Many runs over a grid or a design of settings."""
 
+import csv
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from . import _native
 from .components import Component
 from .interrupts import between_ticks
-from .loading import PathLike, Settings, Source, loader_of, request_of, whole
+from .loading import PathLike, Settings, Source, loader_of, request_of, whole, whole_or_none
 from .parameters import as_toml
 from .runs import Lineage, Run, options_of, read_csv
 
@@ -55,15 +58,38 @@ def _choice(value: object) -> str:
     return str(value) if plain else as_toml(value)
 
 
+@contextmanager
+def _design_file(design: "PathLike | DataFrame | None") -> Iterator[PathLike]:
+    if design is None or isinstance(design, (str, os.PathLike)):
+        yield design or ""
+        return
+    import pandas
+
+    if not isinstance(design, pandas.DataFrame):
+        raise TypeError(f"design: must be a CSV file's path or a DataFrame, not {type(design).__name__}")
+    if design.empty:
+        raise _native.InputError("design: needs a column for each key, and a row for each condition")
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "design.csv")
+        with file.open("w", encoding="utf-8", newline="") as stream:
+            # Its number keeps a row that leaves every key alone from looking empty.
+            writer = csv.writer(stream)
+            writer.writerow(["", *design.columns])
+            for number, (values, gaps) in enumerate(zip(design.to_numpy(object), design.isna().to_numpy())):
+                writer.writerow([number, *("" if gap else _choice(value) for value, gap in zip(values, gaps))])
+        yield file
+
+
 def sweep(
-    source: Source | None,
-    out: PathLike,
+    source: Source | None = None,
+    out: PathLike | None = None,
     *,
     vary: Mapping[str, Iterable[object]] | None = None,
-    design: PathLike | None = None,
+    design: "PathLike | DataFrame | None" = None,
     replicates: int = 1,
     shard: tuple[int, int] | None = None,
     fork_from: PathLike | None = None,
+    at: int | None = None,
     ticks: int | None = None,
     seed: int | None = None,
     set: Settings | None = None,
@@ -75,20 +101,25 @@ def sweep(
     components: Iterable[Component] = (),
     progress: Callable[[int, int], object] = lambda done, runs: None,
 ) -> Sweep:
-    """`orrery sweep`: every combination of `vary`, or every row of the CSV file `design`. The same call continues it.
+    """`orrery sweep` into `out`: every combination of `vary`, or every row of `design`. The same call continues it.
 
-    Values may also be a string as `--vary` takes it, such as "0:1:0.25". `fork_from` is a run or a sweep to fork;
-    `source` is then its model, or None for a scenario. A run that fails keeps its row, and gives a warning.
+    Values may also be a string as `--vary` takes it, such as "0:1:0.25". `design` is a CSV file or a DataFrame.
+    `fork_from` is a run or a sweep to fork, `at` a kept snapshot or its last; `source` is then its model, or None for
+    a scenario. A run that fails keeps its row, and gives a warning.
     """
+    if out is None:
+        raise TypeError("a sweep needs `out`, its folder")
+    if source is None and fork_from is None:
+        raise TypeError("a sweep needs a scenario, a model or `fork_from`")
     varied = [
         f"{key}={values if isinstance(values, str) else ','.join(map(_choice, values))}"
         for key, values in (vary or {}).items()
     ]
-    with between_ticks() as keep_going:
+    with between_ticks() as keep_going, _design_file(design) as design_file:
         failure = _native.sweep(
             loader_of(source, components), request_of(source, set, seed, ticks, threads),
-            options_of(out, every, keep_every, record, lineage), os.fsencode(fork_from or ""), varied,
-            os.fsencode(design or ""), whole("replicates", replicates, 1),
+            options_of(out, every, keep_every, record, lineage), os.fsencode(fork_from or ""),
+            whole_or_none("at", at), varied, os.fsencode(design_file), whole("replicates", replicates, 1),
             "" if shard is None else f"{shard[0]}/{shard[1]}", keep_going, progress,
         )
     if failure:

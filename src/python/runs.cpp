@@ -1,7 +1,9 @@
+#include <orrery/run/export.h>
 #include <orrery/run/run.h>
 #include <orrery/run/sweep.h>
 
 #include "python/pulse.h"
+#include "run/files.h"
 #include "run/run_folder.h"
 #include "run/run_json.h"
 
@@ -39,6 +41,15 @@ py::bytes forkModel(const Loader& loader, const ModelRequest& request, std::opti
     return attend(options, keepGoing, [&](const RunOptions& all) { return forkRun(loader.load, fork, all); });
 }
 
+py::list exportModel(const Loader& loader, const std::string& folder, const std::string& out, std::optional<Tick> at) {
+    std::optional<py::gil_scoped_release> released(std::in_place);
+    const std::vector<std::filesystem::path> written = exportRun(loader.load, {folder, out, at});
+    released.reset();
+    py::list files;
+    for (const std::filesystem::path& file : written) files.append(py::bytes(file.string()));
+    return files;
+}
+
 py::dict snapshotFiles(const std::string& folder) {
     py::dict files;
     for (const Tick tick : snapshotTicks(folder))
@@ -48,8 +59,9 @@ py::dict snapshotFiles(const std::string& folder) {
 
 /// Returns why the first of the failed runs failed.
 py::bytes sweepModel(const Loader& loader, const ModelRequest& model, const RunOptions& options,
-                     const std::string& from, const std::vector<std::string>& vary, const std::string& design,
-                     std::uint64_t replicates, const std::string& shard, py::handle keepGoing, py::handle progress) {
+                     const std::string& from, std::optional<Tick> at, const std::vector<std::string>& vary,
+                     const std::string& design, std::uint64_t replicates, const std::string& shard,
+                     py::handle keepGoing, py::handle progress) {
     SweepProgress last;
     const py::cpp_function report([&] {
         progress(last.done, last.runs);
@@ -64,6 +76,7 @@ py::bytes sweepModel(const Loader& loader, const ModelRequest& model, const RunO
     const SweepResult result = sweep(loader.load, {.model = model,
                                                    .run = options,
                                                    .from = from,
+                                                   .at = at,
                                                    .vary = vary,
                                                    .design = design,
                                                    .replicates = replicates,
@@ -90,6 +103,8 @@ void bindRuns(py::module_& module) {
     module.def("run", runModel);
     module.def("resume", resumeModel);
     module.def("fork", forkModel);
+    module.def("export", exportModel);
+    module.def("record_file", [](const std::string& kind) { return py::bytes(recordFileName(kind)); });
     module.def("snapshots", snapshotFiles);
     module.def("sweep", sweepModel);
 }

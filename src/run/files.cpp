@@ -30,6 +30,8 @@ std::string safeFileName(std::string_view name) {
     return safe;
 }
 
+std::string recordFileName(std::string_view kind) { return fmt::format("record-{}.csv", safeFileName(kind)); }
+
 std::string readFile(const fs::path& file, std::size_t maxBytes) {
     std::ifstream stream(file, std::ios::binary);
     std::string contents;
@@ -61,7 +63,13 @@ fs::path makeOutFolder(const fs::path& out, std::string_view name) {
         }
         constexpr std::size_t kLongestName = 40;
         std::string stem;
-        for (const char letter : name.substr(0, kLongestName)) stem += isPlainLetter(letter) ? letter : '_';
+        std::size_t characters = 0;
+        for (const char letter : name) {
+            const auto byte = static_cast<unsigned char>(letter);
+            const bool continuesUtf8 = (byte & 0xC0U) == 0x80;
+            if (!continuesUtf8 && ++characters > kLongestName) break;
+            stem += isPlainLetter(letter) || byte >= 0x80 ? letter : '_';
+        }
         const std::time_t now = std::time(nullptr);
         std::tm local{};
         stem = fmt::format("runs/{}-{:%Y%m%d-%H%M%S}", stem, *localtime_r(&now, &local));

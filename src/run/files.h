@@ -13,6 +13,8 @@ namespace orrery {
 /// A user's name as part of a file name. Different names stay different.
 [[nodiscard]] std::string safeFileName(std::string_view name);
 
+[[nodiscard]] std::string recordFileName(std::string_view kind);
+
 /// Throws InputError.
 [[nodiscard]] std::string readFile(const std::filesystem::path& file, std::size_t maxBytes);
 

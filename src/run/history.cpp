@@ -24,12 +24,9 @@ void History::add(Tick tick, std::span<const Number> values) {
         if (std::isfinite(value)) spread.merge({value, 1, value, value});
     };
     include(points_.back().tick, static_cast<double>(tick));
-    bool nobody = false;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const Role role = series_[i].role;
         last_[i] = toDouble(values[i]);
-        if (role == Role::Count) nobody = last_[i] == 0;  // A table's count comes before its means.
-        if (nobody && (role == Role::Mean || role == Role::NamedMean || role == Role::NamedDeviation)) last_[i] = kNone;
         if (role == Role::Births || role == Role::Deaths || role == Role::DeathsByCause) last_[i] /= interval;
         include(points_.back().values[i], last_[i]);
     }

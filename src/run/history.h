@@ -22,7 +22,7 @@ struct Spread {
 };
 
 /// A run's rows, as the report plots them, in bounded memory: neighbouring rows are merged as the run grows long.
-/// Births and deaths are a tick, and the mean of nobody is left out.
+/// Births and deaths are a tick, and a missing value is left out.
 class History {
 public:
     static constexpr std::size_t kMaxPoints = 600;

@@ -10,6 +10,15 @@
 #include "run/files.h"
 
 namespace orrery {
+namespace {
+
+/// A kind's name may be in quotes, as in a scenario.
+std::string withoutQuotes(std::string name) {
+    std::erase_if(name, [](char letter) { return letter == '"' || letter == '\''; });
+    return name;
+}
+
+}  // namespace
 
 Recorder::Recorder(const Simulation& simulation, std::span<const std::string> record)
     : simulation_(simulation), statistics_(simulation), history_(statistics_.series()) {
@@ -24,6 +33,7 @@ Recorder::Recorder(const Simulation& simulation, std::span<const std::string> re
     std::string kindBefore;
     for (const std::string& name : record) {
         auto found = std::ranges::find(names, name);
+        if (found == names.end()) found = std::ranges::find(names, withoutQuotes(name));
         if (found == names.end()) found = std::ranges::find(names, fmt::format("{}.{}", kindBefore, name));
         if (found == names.end()) {
             throw InputError(fmt::format("--record: {}: unknown column; {}", name, suggest(name, names)));
@@ -54,7 +64,7 @@ void Recorder::open(const std::filesystem::path& folder, const Archive* files) {
     for (ActorLog& log : logs_) {
         std::vector<std::string> header{"tick"};
         for (const TableCell& cell : log.cells) header.push_back(cell.name);
-        log.file.emplace(folder / fmt::format("record-{}.csv", safeFileName(log.table->name())), header, files);
+        log.file.emplace(folder / recordFileName(log.table->name()), header, files);
     }
 }
 
@@ -64,7 +74,12 @@ void Recorder::record() {
     const std::span<const Number> values = statistics_.sample();
     stats_->add(Number(tick));
     for (std::size_t i = 0; i < values.size(); ++i) {
-        if (statistics_.series()[i].inStatsCsv()) stats_->add(values[i]);
+        if (!statistics_.series()[i].inStatsCsv()) continue;
+        if (isMissing(values[i])) {
+            stats_->addText("");
+        } else {
+            stats_->add(values[i]);
+        }
     }
     stats_->endRow();
     history_.add(tick, values);

@@ -1,7 +1,6 @@
 #include <orrery/run/run.h>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>
@@ -17,18 +16,6 @@ namespace orrery {
 namespace {
 
 namespace fs = std::filesystem;
-
-EarlierRun readRunIn(const fs::path& folder) {
-    if (std::error_code error; !fs::exists(folder / "run.json", error)) {
-        throw InputError(fmt::format("{} is not a run's folder: it has no run.json", folder.string()));
-    }
-    return *readEarlierRun(folder / "run.json");
-}
-
-void refuseUnsaved(const fs::path& folder, const EarlierRun& earlier, std::string_view verb) {
-    if (earlier.whyNotSaved.empty()) return;
-    throw InputError(fmt::format("{} cannot be {}: {}", folder.string(), verb, earlier.whyNotSaved));
-}
 
 /// Gives `use` the snapshot's contents, and turns what is wrong with them into a refusal.
 template <class Use>
@@ -69,21 +56,6 @@ std::vector<InputFile> inputsOf(const fs::path& folder, const EarlierRun& earlie
         inputs.push_back({name, withContents ? readFile(folder / name, kMaxInputBytes) : ""});
     }
     return inputs;
-}
-
-/// `request` has `from` and `at`.
-template <class Request>
-Tick chooseSnapshot(const Request& request, const EarlierRun& earlier, std::string_view verb) {
-    const std::vector<Tick> ticks = snapshotTicks(request.from);
-    if (request.at && std::ranges::binary_search(ticks, *request.at)) return *request.at;
-    if (!request.at || ticks.empty()) refuseUnsaved(request.from, earlier, verb);
-    if (ticks.empty()) throw InputError(fmt::format("{} has no snapshot yet; resume it first", request.from.string()));
-    if (!request.at) return ticks.back();
-    constexpr std::size_t kMostShown = 12;
-    const std::span<const Tick> shown = std::span(ticks).last(std::min(ticks.size(), kMostShown));
-    throw InputError(fmt::format("--at: {} has no snapshot of tick {}, only of {}{}; --keep-every keeps more",
-                                 request.from.string(), *request.at, shown.size() < ticks.size() ? "..., " : "",
-                                 fmt::join(shown, ", ")));
 }
 
 }  // namespace
@@ -133,8 +105,8 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
 RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOptions options) {
     checkOutFolder(options.out);
     const EarlierRun earlier = readRunIn(request.from);
-    const Tick at = chooseSnapshot(request, earlier, "forked");
-    const Tick end = request.ticks.value_or(earlier.plannedTicks > at ? earlier.plannedTicks : 2 * at);
+    const Tick at = chooseSnapshot(request.from, request.at, "forked");
+    const Tick end = endOfFork(earlier, at, request.ticks);
     if (end < at || (end == at && (!request.settings.empty() || request.seed))) refuseEndAt(at);
     if (!options.every) options.every = earlier.options.every;
     if (!options.keepEvery) options.keepEvery = earlier.options.keepEvery;
@@ -151,7 +123,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
 
 std::vector<fs::path> exportRun(const ModelLoader& loader, const ExportRequest& request) {
     checkOutFolder(request.out);
-    const Tick at = chooseSnapshot(request, readRunIn(request.from), "exported");
+    const Tick at = chooseSnapshot(request.from, request.at, "exported");
     return withSnapshot(snapshotFile(request.from, at), 0, [&](const Archive& snapshot) {
         return exportActors(Timeline(loader, {.file = request.from / "run.json"}, snapshot).simulation(), request.out);
     });

@@ -1,7 +1,8 @@
 #include "run/run_folder.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/file.h>
 
 #include <algorithm>
@@ -40,6 +41,41 @@ std::vector<Tick> snapshotTicks(const std::filesystem::path& folder) {
     }
     std::ranges::sort(ticks);
     return ticks;
+}
+
+EarlierRun readRunIn(const std::filesystem::path& folder) {
+    std::error_code none;
+    if (std::filesystem::exists(folder / "run.json", none)) return *readEarlierRun(folder / "run.json");
+    if (!std::filesystem::exists(folder / kSweepFile, none)) {
+        throw InputError(fmt::format("{} is not a run's folder: it has no run.json", folder.string()));
+    }
+    throw InputError(
+        fmt::format("{} is a sweep's folder: name one of its runs, such as {}. To continue the sweep, "
+                    "repeat its command; to take all its runs further, use sweep --from",
+                    folder.string(), (folder / "run-0001").string()));
+}
+
+void refuseUnsaved(const std::filesystem::path& folder, const EarlierRun& earlier, std::string_view verb) {
+    if (earlier.whyNotSaved.empty()) return;
+    throw InputError(fmt::format("{} cannot be {}: {}", folder.string(), verb, earlier.whyNotSaved));
+}
+
+Tick chooseSnapshot(const std::filesystem::path& folder, std::optional<Tick> at, std::string_view verb) {
+    const EarlierRun earlier = readRunIn(folder);
+    const std::vector<Tick> ticks = snapshotTicks(folder);
+    if (at && std::ranges::binary_search(ticks, *at)) return *at;
+    if (!at || ticks.empty()) refuseUnsaved(folder, earlier, verb);
+    if (ticks.empty()) throw InputError(fmt::format("{} has no snapshot yet; resume it first", folder.string()));
+    if (!at) return ticks.back();
+    constexpr std::size_t kMostShown = 12;
+    const std::span<const Tick> shown = std::span(ticks).last(std::min(ticks.size(), kMostShown));
+    throw InputError(fmt::format("--at: {} has no snapshot of tick {}, only of {}{}; --keep-every keeps more",
+                                 folder.string(), *at, shown.size() < ticks.size() ? "..., " : "",
+                                 fmt::join(shown, ", ")));
+}
+
+Tick endOfFork(const EarlierRun& earlier, Tick at, std::optional<Tick> asked) {
+    return asked.value_or(earlier.plannedTicks > at ? earlier.plannedTicks : 2 * at);
 }
 
 }  // namespace orrery

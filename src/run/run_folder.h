@@ -2,13 +2,16 @@
 
 #include <filesystem>
 #include <optional>
-#include <vector>
+#include <string_view>
 
-#include <orrery/engine/types.h>
+#include <orrery/run/run.h>
 
 #include "engine/open_file.h"
 
 namespace orrery {
+
+/// What marks a folder as a sweep's.
+inline constexpr const char* kSweepFile = "sweep.json";
 
 /// The right to write a run's folder. It ends with this object or with the process, however that ends.
 class FolderLock {
@@ -21,5 +24,17 @@ private:
 };
 
 [[nodiscard]] std::filesystem::path snapshotFile(const std::filesystem::path& folder, Tick tick);
+
+/// Throws InputError if `folder` is not a run's.
+[[nodiscard]] EarlierRun readRunIn(const std::filesystem::path& folder);
+
+/// Throws InputError if the run had state that could not be saved. `verb` is what cannot be done, such as "forked".
+void refuseUnsaved(const std::filesystem::path& folder, const EarlierRun& earlier, std::string_view verb);
+
+/// The tick of the run's snapshot that `at` asks for, by default its last. Throws InputError.
+[[nodiscard]] Tick chooseSnapshot(const std::filesystem::path& folder, std::optional<Tick> at, std::string_view verb);
+
+/// The tick at which a fork ends.
+[[nodiscard]] Tick endOfFork(const EarlierRun& earlier, Tick at, std::optional<Tick> asked);
 
 }  // namespace orrery

@@ -106,6 +106,16 @@ std::optional<EarlierRun> readEarlierRun(const std::filesystem::path& file) {
     return earlier;
 }
 
+void takeUpTimes(const std::filesystem::path& folder, RunResult& result) {
+    const Json run = readRunJson(folder / "run.json");
+    const auto number = [&](const char* key) {
+        return run.contains(key) && run[key].is_number() ? run[key].get<double>() : 0;
+    };
+    const double share = number("ticks") > 0 ? static_cast<double>(result.ticks) / number("ticks") : 0;
+    result.seconds = number("seconds") * share;
+    result.recordingSeconds = number("recording_seconds") * share;
+}
+
 std::string adoptEarlierRun(ModelRequest& request, RunOptions& options) {
     const std::optional<EarlierRun> earlier = readEarlierRun(request.file);
     if (!earlier) return "";

@@ -17,4 +17,8 @@ std::string adoptEarlierRun(ModelRequest& request, RunOptions& options);
 /// Whether two scenarios in JSON differ in nothing but their last tick.
 [[nodiscard]] bool isSameHistory(const std::string& scenario, const std::string& other);
 
+/// Gives `result` the wall times of the run in `folder`, in proportion to the ticks that it takes over. They are in no
+/// snapshot, so that equal runs have equal snapshots.
+void takeUpTimes(const std::filesystem::path& folder, RunResult& result);
+
 }  // namespace orrery

@@ -43,6 +43,7 @@ RunResult Runner::resume(const std::filesystem::path& folder, std::optional<Arch
     result_.folder = folder;
     if (snapshot) {
         takeUp(snapshot->group("run"));
+        takeUpTimes(folder, result_);
         checkRows(folder, snapshot->group("run").group("files"));
         savedAt_ = result_.ticks;
     }
@@ -56,6 +57,7 @@ RunResult Runner::resume(const std::filesystem::path& folder, std::optional<Arch
 
 RunResult Runner::fork(const std::filesystem::path& from, Archive snapshot) {
     takeUp(snapshot.group("run"));
+    takeUpTimes(from, result_);
     Archive files;
     RowMark::load(snapshot.group("run").group("files").group(kStatsFile)).save(files.addGroup(kStatsFile));
     snapshot = {};
@@ -81,8 +83,6 @@ void Runner::makeFolder() {
 
 void Runner::takeUp(const Archive& saved) {
     saved.get("actor_ticks", result_.actorTicks);
-    saved.get("seconds", result_.seconds);
-    saved.get("recording_seconds", result_.recordingSeconds);
     const auto cameLate = [&](const std::string& kind) { return !saved.group("populations").hasGroup(kind); };
     std::erase_if(tables_, [&](const Table* table) { return cameLate(table->name()); });
     std::erase_if(result_.populations, [&](const Population& population) { return cameLate(population.kind); });
@@ -110,8 +110,6 @@ void Runner::replaceSnapshot() {
     }
     Archive& run = snapshot.addGroup("run");
     run.put("actor_ticks", result_.actorTicks);
-    run.put("seconds", result_.seconds);
-    run.put("recording_seconds", result_.recordingSeconds);
     Archive& populations = run.addGroup("populations");
     for (const Population& population : result_.populations) {
         Archive& kind = populations.addGroup(population.kind);
@@ -134,6 +132,10 @@ void Runner::replaceSnapshot() {
 
 void Runner::describe() const { writeRunJson(timeline_, options_, result_); }
 
+void Runner::writeReport() const {
+    replaceFile(result_.folder / "report.html", reportPage(timeline_.model(), result_, recorder_->history()));
+}
+
 RunResult Runner::runToEnd() {
     try {
         if (options_.onModel) options_.onModel(timeline_.model());
@@ -142,17 +144,19 @@ RunResult Runner::runToEnd() {
         if (result_.digest.empty()) result_.digest = fmt::format("{:016x}", simulation().digest());
         result_.seed = timeline_.seed();
         result_.statistics = recorder_->lastRow();
-        replaceFile(result_.folder / "report.html", reportPage(timeline_.model(), result_, recorder_->history()));
+        writeReport();
         describe();
     } catch (const std::exception& failure) {
         result_.ending = Ending::Failed;
         result_.reason = failure.what();
         result_.digest.clear();
-        std::string message = fmt::format("the run in {} failed at tick {}: {}", result_.folder.string(),
-                                          simulation().time(), failure.what());
+        result_.ticks = simulation().time();
+        std::string message =
+            fmt::format("the run in {} failed at tick {}: {}", result_.folder.string(), result_.ticks, failure.what());
         try {
             describe();
             recorder_->flush();
+            writeReport();
         } catch (const std::system_error&) {
             message += "; resume it when its folder can be written again";
         }
@@ -172,6 +176,7 @@ void Runner::advanceToEnd() {
         if (start >= saveDue || options_.keeps(result_.ticks) || timeline_.isChangeDue()) {
             if (start >= saveDue || options_.keeps(result_.ticks)) {
                 saveSnapshot();
+                describe();
                 saveDue = Clock::now() + options_.saveInterval;
             }
             makeDueChanges();
@@ -200,7 +205,7 @@ void Runner::advanceToEnd() {
 
 void Runner::makeDueChanges() {
     if (!timeline_.isChangeDue()) return;
-    const std::shared_ptr<Simulation> old = timeline_.model().simulation;
+    replaced_ = timeline_.model().simulation;
     Archive recorded;
     recorder_->save(recorded.addGroup("recorder"));
     recorder_->saveFiles(recorded.addGroup("files"));
@@ -214,6 +219,7 @@ void Runner::makeDueChanges() {
     recorder->open(result_.folder, &recorded.group("files"));
     recorder_ = std::move(recorder);
     if (options_.onModel) options_.onModel(timeline_.model());
+    replaced_.reset();
 }
 
 void Runner::record(Clock::time_point start) {

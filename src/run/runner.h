@@ -52,10 +52,12 @@ private:
     void saveSnapshot();
     void replaceSnapshot();
     void describe() const;
+    void writeReport() const;
 
     Timeline timeline_;
     RunOptions options_;
     std::optional<FolderLock> lock_;
+    std::shared_ptr<Simulation> replaced_;  ///< During a change, and for the report if that fails.
     std::vector<Table*> tables_;
     std::unique_ptr<Recorder> recorder_;
     std::optional<Lineage> lineage_;

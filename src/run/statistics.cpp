@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <memory>
 
 #include <orrery/run/model.h>
@@ -16,11 +17,20 @@ bool hasAccounts(const Table* table) {
     return std::ranges::any_of(table->columns(), [](const auto& column) { return column->options().account; });
 }
 
+/// A statistic of the living, which has no value when there are none.
+std::function<Number()> overTheLiving(const Table& table, std::function<double()> read) {
+    return [&table, read = std::move(read)] {
+        return table.count() == 0 ? std::numeric_limits<double>::quiet_NaN() : read();
+    };
+}
+
 }  // namespace
 
 double toDouble(const Number& number) {
     return std::visit([](auto value) { return static_cast<double>(value); }, number);
 }
+
+bool isMissing(const Number& number) { return std::isnan(toDouble(number)); }
 
 Statistics::Statistics(const Simulation& simulation) : simulation_(simulation) {
     const Ledger& ledger = simulation.ledger();
@@ -50,14 +60,16 @@ void Statistics::addTable(const Table& table) {
     series_.push_back({Role::Count, &table, "count", [&table] { return std::uint64_t{table.count()}; }});
     for (const auto& column : table.columns()) {
         if (!column->options().averaged) continue;
-        series_.push_back(
-            {Role::Mean, &table, column->name(), [&table, of = column.get()] { return table.mean(*of); }});
+        series_.push_back({Role::Mean, &table, column->name(),
+                           overTheLiving(table, [&table, of = column.get()] { return table.mean(*of); })});
     }
     for (const NamedValue& value : table.namedValues()) {
         const auto last = std::make_shared<Table::Moments>();
-        series_.push_back({Role::NamedMean, &table, value.name + ".mean",
-                           [&table, value, last] { return (*last = table.moments(value)).mean; }});
-        series_.push_back({Role::NamedDeviation, &table, value.name + ".sd", [last] { return last->deviation; }});
+        series_.push_back({Role::NamedMean, &table, value.name + ".mean", overTheLiving(table, [&table, value, last] {
+                               return (*last = table.moments(value)).mean;
+                           })});
+        series_.push_back({Role::NamedDeviation, &table, value.name + ".sd",
+                           overTheLiving(table, [last] { return last->deviation; })});
     }
     addCounter(Role::Births, &table, "births", [&table] { return table.added(); });
     addCounter(Role::Deaths, &table, "deaths", [&table] { return table.removed(); });

@@ -44,6 +44,8 @@ struct Series {
 };
 
 [[nodiscard]] double toDouble(const Number& number);
+/// A statistic with no value, such as the mean of nobody, is NaN, and an empty cell in a file.
+[[nodiscard]] bool isMissing(const Number& number);
 
 /// All that is recorded about a simulation as a whole, found from its parts.
 class Statistics {

@@ -34,6 +34,8 @@ std::string howItEnded(const RunResult& result) {
         case Ending::Completed: return fmt::format("Completed {} tick{}", tick, result.ticks == 1 ? "" : "s");
         case Ending::Finished: return fmt::format("Finished at tick {}: {}", tick, result.reason);
         case Ending::Extinct: return fmt::format("Extinct at tick {}", tick);
+        case Ending::Failed:
+            return fmt::format("Failed at tick {}: {}", tick, result.reason.substr(0, result.reason.find('\n')));
         default: return fmt::format("Interrupted at tick {}", tick);
     }
 }

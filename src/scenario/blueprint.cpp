@@ -9,6 +9,7 @@
 
 #include <orrery/engine/spelling.h>
 
+#include "run/input/formats.h"
 #include "scenario/raster.h"
 
 namespace orrery {
@@ -20,12 +21,30 @@ constexpr double kMaxCost = 1e15;
 constexpr double kMaxAge = 1e15;
 constexpr std::size_t kMaxNameBytes = 64;
 
+/// The advice for a type of component that is not known.
+const char* whereTypesComeFrom(const ModelRequest& request) {
+    std::error_code none;
+    const bool keptPython =
+        namesRunJson(request.file) && std::filesystem::is_directory(request.file.parent_path() / "code", none);
+    return keptPython
+               ? "this run has components in Python: give them as components= to orrery.resume, fork, sweep or export"
+               : "a plugin's needs --plugin, and one in Python components=";
+}
+
 class BlueprintReader {
 public:
     BlueprintReader(Document& document, const april::Catalogue& catalogue)
         : document_(document), catalogue_(catalogue) {}
 
     Blueprint read(LoadedModel& model) {
+        if (const ModelRequest& request = document_.request();
+            namesRunJson(request.file) && document_.has({"world", "name"}) && !document_.has({"world", "size"}) &&
+            !document_.has({"kinds"})) {
+            throw InputError(
+                fmt::format("{}: is the run of a model in code, not of a scenario: use that model's own "
+                            "program, or in Python give its class to orrery.resume, fork, sweep or export",
+                            request.file.string()));
+        }
         document_.read({}, {"world", "fields", "kinds", "schedule"}, [](Parameters&) {});
         readWorld(model);
         names_.fields = readNames("fields");
@@ -236,9 +255,10 @@ private:
                                                                  : values.require<std::string>("type", "what it is");
             const april::ComponentMaker* make = catalogue_.find(role, type);
             if (!make) {
-                throw ParameterError("type", fmt::format("unknown {} '{}' (a plugin's needs --plugin); {}",
-                                                         kRoleNames.at(static_cast<std::size_t>(role)), type,
-                                                         suggest(type, catalogue_.types(role))));
+                throw ParameterError(
+                    "type",
+                    fmt::format("unknown {} '{}' ({}); {}", kRoleNames.at(static_cast<std::size_t>(role)), type,
+                                whereTypesComeFrom(document_.request()), suggest(type, catalogue_.types(role))));
             }
             spec = (*make)(values, names_);
             spec.name = values.declare("name", type, "what a reflex and --set call it");

@@ -219,3 +219,19 @@ def test_a_gene_evolves_within_its_bounds_and_a_scenario_can_fix_it() -> None:
     assert 2 <= grazers["level"].min() < 2.5 < grazers["level"].max() <= 3
     assert np.array_equal(grazers["seen"][grazers["age"] > 0], grazers["level"][grazers["age"] > 0])
     assert evolving.statistics()["grazer.level.mean"] == pytest.approx(grazers["level"].mean())
+
+
+@pytest.mark.parametrize("value", [np.nan, -np.inf])
+def test_a_signal_must_be_finite(value: float) -> None:
+    @orrery.sensor()
+    def dizzy(actors: Actors) -> Array:
+        return np.where(actors["id"] == actors["id"][2], value, 0)
+
+    @orrery.brain()
+    def addled(actors: Actors) -> Array:
+        return np.full((len(actors), 2), value)
+
+    with pytest.raises(ValueError, match=f"the sensor 'dizzy' returned {value} for actor"):
+        meadow(dizzy, sensors=[{"type": "dizzy"}]).advance()
+    with pytest.raises(ValueError, match="the brain 'addled' returned"):
+        meadow(addled, brain={"type": "addled"}).advance()

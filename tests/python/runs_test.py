@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas
 import pytest
 
 import orrery
@@ -171,3 +172,37 @@ def test_a_failed_run_keeps_its_row(tmp_path: Path) -> None:
     with pytest.warns(UserWarning, match="ZeroDivisionError"):
         runs = orrery.sweep(Brittle, tmp_path, vary={"divisor": range(2)}).runs()
     assert list(runs["ending"]) == ["failed", "finished"]
+
+
+@pytest.mark.parametrize("model, settings, advice", [
+    (*MODELS[0], "give its class"), (None, {**SMALL, "kinds.grazer.sensors.3": {"type": "summing"}}, "as components="),
+])
+def test_export_takes_the_code(tmp_path: Path, capfd: Any, model: Any, settings: Any, advice: str) -> None:
+    code = [] if model else [summing]
+    run = orrery.run(model or MEADOW, tmp_path / "run", ticks=4, set=settings, every=2, keep_every=2, components=code)
+    files = orrery.export(run.folder, tmp_path / "actors", model, at=2, components=code)
+    assert [len(pandas.read_csv(file)) for file in files] == list(run.stats().filter(like=".count").loc[2])
+    with pytest.raises(subprocess.CalledProcessError):
+        command("export", run.folder, "--out", tmp_path / "none")
+    assert advice in capfd.readouterr().err
+
+
+def test_a_design_may_be_a_data_frame_and_a_fork_needs_no_source(tmp_path: Path) -> None:
+    design = pandas.DataFrame({
+        "kinds.grazer.cost": [4, None, None], "world.size": [[16, 16], [24, 16], None], "world.name": ["a, b", "7", None],
+    })
+    first = orrery.sweep(MEADOW, tmp_path / "first", design=design, set=SMALL, ticks=4, keep_every=2)
+    worlds = [first.run(number).info["scenario"]["world"] for number in (1, 2, 3)]
+    assert [world["size"][0] for world in worlds] == [16, 24, 48] and [w["name"] for w in worlds[:2]] == ["a, b", "7"]
+    assert first.run(1).info["scenario"]["kinds"]["grazer"]["cost"] == 4
+    forks = orrery.sweep(out=tmp_path / "forks", fork_from=first.folder, at=2, ticks=3)
+    assert list(forks.runs()["forked_at"]) == [2] * 3
+    with pytest.raises(TypeError, match="or a DataFrame, not dict"):
+        orrery.sweep(MEADOW, tmp_path / "none", design={"world.edges": ["wall"]})
+
+
+def test_an_extinct_kind_has_no_means_and_any_name_has_records(tmp_path: Path) -> None:
+    settings = {**SMALL, 'kinds."E. coli"': {"count": 3, "energy": 9, "cost": 5, "age": 99}}
+    run = orrery.run(MEADOW, tmp_path, ticks=10, set=settings, record="E. coli.energy")
+    assert list(run.stats()["E. coli.generation"].isna()) == [False, True]
+    assert list(run.records("E. coli")["energy"]) == [9] * 3

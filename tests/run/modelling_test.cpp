@@ -43,11 +43,11 @@ struct Town : Model {
 
 ModelLoader townLoader() { return loaderOf("town", build<Town>); }
 
-TEST_F(ModelRuns, MeasuresLeaveTheHistoryAloneAndWriteNanWithoutASign) {
+TEST_F(ModelRuns, MeasuresLeaveTheHistoryAloneAndWriteNanAsAnEmptyCell) {
     const RunResult often = run(townLoader()({.ticks = 9}), {.out = "often", .every = 1});
     EXPECT_EQ(run(townLoader()({.ticks = 9}), {.out = "seldom", .every = 5}).digest, often.digest);
     EXPECT_EQ(often.whyNotSaved, "");
-    EXPECT_THAT(scratch::linesOf("often/stats.csv").back(), testing::EndsWith(",nan"));
+    EXPECT_THAT(scratch::linesOf("often/stats.csv").back(), testing::EndsWith(","));
 }
 
 TEST_F(ModelRuns, OneThatChangesAPlainMemberCannotBeResumed) {
@@ -78,6 +78,8 @@ TEST_F(ModelRuns, KeepsTheEdgeListThatItRead) {
     scratch::writeFile("roads.csv", "x,y\n");
     EXPECT_EQ(run(townLoader()({.file = "moved/run.json"}), {.out = "again"}).digest, half);
     EXPECT_EQ(readEdgeList("roads.csv").nodes, 2);
+    const auto fork = [] { forkRun(townLoader(), {.from = "moved", .settings = {"edges='roads.csv'"}}, {}); };
+    EXPECT_THAT(fork, testing::ThrowsMessage<InputError>(testing::HasSubstr("another file called 'roads.csv'")));
     std::filesystem::remove("roads.csv");
     EXPECT_EQ(resumeRun(townLoader(), {.folder = "again", .ticks = 6}).digest, whole);
     const auto load = [] { townLoader()({.settings = {"edges=roads.csv"}}); };

@@ -215,4 +215,13 @@ TEST(Timeline, ARefusedChangeLeavesNoTrace) {
     EXPECT_EQ(loaded.simulation().seed(), 3);
 }
 
+TEST_F(Resuming, EqualRunsHaveEqualSnapshotsAndKeepTheirTimes) {
+    run(candleLoader()({.ticks = 20}), {.out = "whole"});
+    const RunResult half =
+        run(candleLoader()({.ticks = 20}), {.out = "parts", .keepGoing = [](Tick done) { return done < 10; }});
+    EXPECT_GT(resumeRun(candleLoader(), {.folder = "parts"}).seconds, half.seconds);
+    EXPECT_EQ(contentsOf("parts/snapshots/000000020.snap"), contentsOf("whole/snapshots/000000020.snap"));
+    EXPECT_GT(resumeRun(candleLoader(), {.folder = "parts"}).seconds, half.seconds);
+}
+
 }  // namespace orrery

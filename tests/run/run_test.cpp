@@ -40,7 +40,7 @@ TEST_F(Running, EndsWhenAllHaveDiedUnlessAgentsCanArrive) {
     const RunResult result = run(candles({.settings = {"count=7"}}), {.out = "a"});
     EXPECT_EQ(result.ending, Ending::Extinct);
     EXPECT_EQ(result.populations.at(0).extinctAt, 7);
-    EXPECT_EQ(linesOf("a/stats.csv").back(), "7,1000000,0,0,0,0,7,3.5");
+    EXPECT_EQ(linesOf("a/stats.csv").back(), "7,1000000,0,0,,0,7,3.5");
     EXPECT_THAT(contentsOf("a/report.html"), HasSubstr("Extinct at tick 7"));
 
     const RunResult longer = run(candles({.settings = {"count=7"}}, {.ticks = 50, .endsWhenAllHaveDied = false}), {});
@@ -136,6 +136,36 @@ TEST_F(Running, NamesStayText) {
     EXPECT_THAT(linesOf("out/stats.csv").at(0), HasSubstr(R"(,"'=../<script>,""x"".count",)"));
     EXPECT_THAT(contentsOf("out/report.html"), Not(HasSubstr("<script>")));
     EXPECT_TRUE(std::filesystem::exists("out/record-%3D%2E%2E%2F%3Cscript%3E%2C%22x%22.csv"));
+}
+
+TEST_F(Running, AFailureLeavesAReportAndNamesOneTick) {
+    const BuildModel brittle = [](Simulation& simulation, Parameters&) {
+        simulation.addMeasure("clock", [&simulation] { return simulation.time(); });
+        simulation.setTick([&simulation] {
+            simulation.stepTime();
+            if (simulation.time() == 25) throw std::runtime_error("<snap>");
+        });
+    };
+    EXPECT_THAT([&] { run(loaderOf("brittle", brittle)({}), {.out = "out"}); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("failed at tick 25")));
+    EXPECT_THAT(contentsOf("out/run.json"), HasSubstr(R"("ticks": 25,)"));
+    EXPECT_THAT(contentsOf("out/report.html"), HasSubstr("Failed at tick 25: &#60;snap&#62;"));
+    EXPECT_THAT(contentsOf("out/report.html"), HasSubstr("<h2>clock</h2>"));
+}
+
+TEST_F(Running, AFolderKeepsTheLettersOfTheName) {
+    LoadedModel model = candles({.ticks = 1});
+    model.name = "草地 é/x";
+    EXPECT_THAT(run(model, {}).folder.string(), StartsWith("runs/草地_é_x-"));
+    model = candles({.ticks = 1});
+    model.name = std::string(39, 'a') + "草地";
+    EXPECT_THAT(run(model, {}).folder.string(), HasSubstr("a草-"));
+}
+
+TEST_F(Running, AKindToRecordMayBeInQuotes) {
+    run(candles({.settings = {"kind=St. Elmo"}, .ticks = 1}),
+        {.out = "out", .record = {R"("St. Elmo".wax)", "St. Elmo.flame"}});
+    EXPECT_EQ(linesOf("out/record-St%2E%20Elmo.csv").at(0), "tick,id,wax,flame.0,flame.1");
 }
 
 }  // namespace orrery

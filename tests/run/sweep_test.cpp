@@ -6,6 +6,8 @@
 #include <set>
 #include <thread>
 
+#include <orrery/run/export.h>
+
 #include "support/candles.h"
 #include "support/scratch.h"
 
@@ -123,6 +125,8 @@ TEST_F(Sweeps, TakeADesignAsSpreadsheetsSaveIt) {
     EXPECT_EQ(contentsOf("saved/runs.csv"), contentsOf("plain/runs.csv"));
     scratch::writeFile("design.csv", "count,stop.at\n");
     refuses(request, "design.csv");
+    scratch::writeFile("design.csv", "count,stop.at\n20,3\n\nn/a,5\n");
+    refuses(request, "line 4 of design.csv: count: must be a whole number");
 }
 
 TEST_F(Sweeps, ForkEachRunOfAnother) {
@@ -178,6 +182,77 @@ TEST_F(Sweeps, PlotMeansWithIntervalsAndKeepNamesAsText) {
     EXPECT_THAT(contentsOf("out/report.html"), HasSubstr("<b>1</b> ± 2.5</td><td>n = 3"));
     EXPECT_THAT(contentsOf("out/report.html"), Not(HasSubstr("<b>,x")));
     EXPECT_THAT(contentsOf("out/runs.csv"), testing::AllOf(HasSubstr("1,\"'<b>,x'\",1,"), HasSubstr("4,'=1,1,")));
+}
+
+TEST_F(Sweeps, LeaveTheMeanOfNobodyOutOfRowsAndEstimates) {
+    sweep(loader, into("burn", {"count=5,15,19"}));
+    EXPECT_THAT(column("burn", "candle.wax"), ElementsAre("", "2", "4"));
+    EXPECT_THAT(contentsOf("burn/report.html"), HasSubstr("<td>–</td><td>n = 0 of 1"));
+    const ModelLoader dice = loaderOf("dice", BuildModel([](Simulation& simulation, Parameters&) {
+                                          auto& table = simulation.add<Table>("die", RowOrder::Any);
+                                          const auto pips = table.addColumn<float>("pips", {.averaged = true});
+                                          if (simulation.seed() != 1)
+                                              pips[table.add(simulation.takeIds())] =
+                                                  static_cast<float>(simulation.seed());
+                                      }));
+    sweep(dice, into("dice", {"seed=1,4,6"}));
+    EXPECT_THAT(contentsOf("dice/report.html"), HasSubstr("<b>5</b> ± 13</td><td>n = 2 of 3"));
+}
+
+TEST_F(Sweeps, ForkOnlyTheStatesThatTheirRowsName) {
+    SweepRequest request = into("burn", {"count=5,20,30"});
+    request.run.keepEvery = 6;
+    sweep(loader, request);
+    request = into("before", {});
+    request.from = "burn";
+    refuses(request, "--ticks: is the tick to end at, and burn/run-0002 is at 12 already");
+    EXPECT_FALSE(std::filesystem::exists("before"));
+    request.model.ticks = 18;
+    sweep(loader, request);
+    EXPECT_THAT(column("before", "forked_at"), ElementsAre("5", "12", "12"));
+
+    resumeRun(loader, {.folder = "burn/run-0003", .ticks = 14});
+    request.run.out = "after";
+    refuses(request, "run-0003 ended at tick 12 in its sweep, but its last snapshot is of tick 14");
+    request.at = 7;
+    refuses(request, "run-0002 has no snapshot of tick 7");
+    request.at = 12;
+    sweep(loader, request);
+    EXPECT_EQ(contentsOf("after/runs.csv"), contentsOf("before/runs.csv"));
+    request.at = 6;
+    refuses(request, "holds another sweep");
+    request.run.out = "early";
+    sweep(loader, request);
+    EXPECT_THAT(column("early", "forked_at"), ElementsAre("5", "6", "6"));
+
+    request.run.out = "other";
+    request.at.reset();
+    std::filesystem::remove_all("burn/run-0003/snapshots");
+    run(loader({.settings = {"count=40"}, .ticks = 12}), {.out = "stranger"});
+    std::filesystem::copy("stranger", "burn/run-0003",
+                          std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
+    refuses(request, "no longer has the digest of its row");
+    request.from.clear();
+    request.at = 6;
+    refuses(request, "needs --from");
+}
+
+TEST_F(Sweeps, DoNotForkWhatAFailedRunLastSaved) {
+    SweepRequest request = into("burn", {"leak_at=0,7"});
+    request.run.keepEvery = 6;
+    sweep(loader, request);
+    request = into("fork", {"leak_at=0"});
+    request.from = "burn";
+    request.model.ticks = 18;
+    EXPECT_THAT(sweep(loader, request).firstFailure, HasSubstr("run-0002 failed"));
+    EXPECT_THAT(column("fork", "forked_at"), ElementsAre("12", ""));
+}
+
+TEST_F(Sweeps, AreToldFromRuns) {
+    sweep(loader, into("out", {}));
+    const auto advises = testing::ThrowsMessage<InputError>(HasSubstr("is a sweep's folder: name one of its runs"));
+    EXPECT_THAT([&] { resumeRun(loader, {.folder = "out"}); }, advises);
+    EXPECT_THAT([&] { exportRun(loader, {.from = "out", .out = "actors"}); }, advises);
 }
 
 }  // namespace orrery

@@ -74,4 +74,15 @@ TEST_F(ScenarioGenes, AreRefusedByKey) {
     }
 }
 
+TEST_F(ScenarioGenes, AForkMayMoveTheBoundsPastTheStart) {
+    const ModelLoader loader = [](const ModelRequest& request) { return loadScenario(request); };
+    run(loader(smallMeadow({kSight})), {.out = "first"});
+    const RunResult fork = forkRun(
+        loader, {.from = "first", .settings = {"kinds.grazer.sensors.0.distance.min=4"}, .ticks = 32}, {.out = "fork"});
+    const auto mean = std::ranges::find(fork.statistics, "grazer.sight.mean", &std::pair<std::string, Number>::first);
+    EXPECT_GE(std::get<double>(mean->second), 4);
+    EXPECT_EQ(run(loader({.file = "fork/run.json"}), {.out = "again"}).digest, fork.digest);
+    EXPECT_EQ(resumeRun(loader, {.folder = "fork", .ticks = 34}).ticks, 34);
+}
+
 }  // namespace orrery

@@ -46,4 +46,29 @@ TEST(Settings, AddKindsFieldsAndLayersInOrder) {
     EXPECT_EQ(model.simulation->find<Table>("ant")->count(), 3);
 }
 
+TEST(Settings, ATableChangesOnlyWhatItNamesUnlessItHasATypeOrIsEmpty) {
+    const std::string size = "fields.grass.patches.size";
+    EXPECT_EQ(valueAfter({size + "=4", "fields.grass.patches={cover=0.25}"}, size), "4");
+    EXPECT_EQ(valueAfter({size + "=4", "fields={grass={patches={cover=0.25}}}"}, size), "4");
+    EXPECT_EQ(valueAfter({size + "=4", "fields.grass.patches={}", "fields.grass.patches.cover=1"}, size), "16");
+    EXPECT_EQ(valueAfter({"kinds.grazer={count=5}"}, "kinds.grazer.count"), "5");
+    EXPECT_EQ(valueAfter({"kinds.grazer.sensors.0={type='energy', full=9}"}, "kinds.grazer.sensors.0.distance"),
+              "absent");
+}
+
+TEST(Settings, ReachNamesWithDotsAndSpacesWithOrWithoutQuotes) {
+    const std::string kind = R"(kinds."E. coli ß")";
+    for (const std::string& key : {kind, std::string("kinds.E. coli ß")}) {
+        EXPECT_EQ(valueAfter({kind + "={count=3, energy=9, cost=0, age=99}", key + ".count=4"}, kind + ".count"), "4");
+    }
+    EXPECT_EQ(valueAfter({"kinds.grazer.sensors.2.name=v1.2", "kinds.grazer.sensors.v1.2.cost=3"},
+                         "kinds.grazer.sensors.2.cost"),
+              "3");
+}
+
+TEST(Settings, ANumberWhereTextBelongsGetsAHint) {
+    EXPECT_THAT(refusalOf(smallMeadow({"world.name=2024"})),
+                ::testing::EndsWith(R"(in quotes: --set 'world.name="2024"')"));
+}
+
 }  // namespace orrery

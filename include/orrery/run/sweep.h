@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct SweepRequest {
     RunOptions run{};
     /// Instead of a file: a run to fork, or a sweep whose every run is forked.
     std::filesystem::path from{};
+    std::optional<Tick> at{};  ///< The tick of a kept snapshot to fork; by default, each run's last.
 
     std::vector<std::string> vary{};  ///< Each KEY=A,B,... or KEY=FROM:TO:STEP; every combination is run.
     std::filesystem::path design{};   ///< A CSV file with keys as its header, and a row for each condition.

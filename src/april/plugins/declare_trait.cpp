@@ -19,7 +19,10 @@ Gene declareGene(orrery::Parameters& parameters, const std::string& key, orrery:
     gene.min = parameters.require<double>(key + ".min", range, "the gene's least value");
     gene.max = parameters.require<double>(key + ".max", {gene.min, range.max}, "the gene's greatest value");
     if (parameters.has(key + ".start")) {
-        gene.start = parameters.require<double>(key + ".start", {gene.min, gene.max}, "the founders' value");
+        // A world that has begun makes no founders, so its new bounds need not hold their value.
+        const auto allowed = parameters.needsFounders() ? orrery::ParameterRange{gene.min, gene.max} : range;
+        gene.start =
+            std::clamp(parameters.require<double>(key + ".start", allowed, "the founders' value"), gene.min, gene.max);
     }
     gene.cost = parameters.declare(key + ".cost", 0.0, {.min = 0}, "upkeep a tick for each unit of the value");
     gene.name = parameters.declare(key + ".name", key, "what statistics and exports call it");

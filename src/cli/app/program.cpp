@@ -117,6 +117,8 @@ CLI::App& addSweep(CLI::App& app, const Program& program, Arguments& arguments) 
     addModelOptions(sweep, program, arguments);
     sweep.get_option(program.needsScenario ? "SCENARIO" : "RUN_JSON")->required(false);
     sweep.add_option("--from", request.from, "Fork a run, or each run of a sweep")->type_name("DIR");
+    addCount(sweep, "--at", request.at, 0, kLargestCount,
+             "With --from: the tick of a kept snapshot; by default, the last");
     sweep.add_option("--vary", request.vary, "Values to try, also as FROM:TO:STEP; may be repeated")
         ->type_name("KEY=A,B,...")
         ->allow_extra_args(false);

@@ -1,4 +1,4 @@
-// The files that a scenario names: where each is found, and what its copy in a run's folder is called.
+// The files that a scenario names or a model opens: where each is found, and what its copy in a run's folder is called.
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -29,30 +29,44 @@ bool isFile(const std::filesystem::path& path) {
 }  // namespace
 
 const std::string& Document::readDataFile(const KeyPath& key) {
-    constexpr std::size_t kMaxDataBytes = std::size_t{4} << 30;
     const std::filesystem::path typed = find(key)->get<std::string>();
     if (typed.empty()) refuse(key, "an empty path names no file");
-    const auto contentsOf = [&](const std::filesystem::path& file) {
-        if (!isFile(file)) refuse(key, fmt::format("there is no file {}", file.string()));
-        return readFile(file, kMaxDataBytes);
-    };
     // A path in a scenario starts at its folder, and one on the command line at the working folder. A scheduled change
     // looks like the second, but is the first.
     const std::filesystem::path folder = request_.file.parent_path();
     const bool scheduled = !request_.scenario.empty() && !namesRunJson(request_.file) && isFile(folder / typed);
     const bool fromHere = placeOf(key).starts_with("--set: ") && !scheduled;
-    const std::filesystem::path original = fromHere ? typed : folder / typed;
+    return readCopyOr(typed, fromHere ? typed : folder / typed, fromHere, placeOf(key) + ": ");
+}
+
+const std::string& Document::readOpenedFile(const std::filesystem::path& typed) {
+    const auto namesIt = [&](const std::string& key) {
+        return wasSet(settingsRoot_ / key) && *find(settingsRoot_ / key) == typed.string();
+    };
+    return readCopyOr(typed, typed, std::ranges::any_of(keys(settingsRoot_), namesIt), "");
+}
+
+const std::string& Document::readCopyOr(const std::filesystem::path& typed, const std::filesystem::path& original,
+                                        bool namedAnew, const std::string& place) {
+    constexpr std::size_t kMaxDataBytes = std::size_t{4} << 30;
+    const auto contentsOf = [&](const std::filesystem::path& file) {
+        if (!isFile(file)) throw InputError(fmt::format("{}there is no file {}", place, file.string()));
+        return readFile(file, kMaxDataBytes);
+    };
+    const std::filesystem::path folder = request_.file.parent_path();
     const std::filesystem::path name = nameOfCopy(typed);
 
     auto& files = request_.dataFiles;
     auto known = std::ranges::find(files, name, &InputFile::name);
-    const bool copied = known != files.end() || (isFile(folder / "run.json") && isFile(folder / name));
+    const bool copied =
+        known != files.end() || (!request_.file.empty() && isFile(folder / "run.json") && isFile(folder / name));
     if (known == files.end()) {
         known = files.insert(
             known, std::make_shared<InputFile>(InputFile{name, contentsOf(copied ? folder / name : original)}));
     }
-    if (copied && fromHere && isFile(original) && contentsOf(original) != (*known)->contents) {
-        refuse(key, fmt::format("the run already has another file called '{}'; rename this one", typed.string()));
+    if (copied && namedAnew && isFile(original) && contentsOf(original) != (*known)->contents) {
+        throw InputError(
+            fmt::format("{}the run already has another file called '{}'; rename this one", place, typed.string()));
     }
     if (std::ranges::count(inputs_, name, &InputFile::name) == 0) inputs_.push_back(**known);
     return (*known)->contents;

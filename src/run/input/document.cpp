@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <charconv>
 #include <limits>
+#include <span>
 
 #include <orrery/engine/spelling.h>
 
@@ -30,6 +31,21 @@ Json& reach(Json& root, const KeyPath& path) {
     Json* node = &root;
     for (const std::string& key : path) node = node->is_array() ? &(*node)[*indexIn(*node, key)] : &(*node)[key];
     return *node;
+}
+
+/// Takes the next key from `steps`. That is several of them if `parent` has a name with dots in it, such as "E. coli".
+std::string takeStep(const Json* parent, std::span<const std::string>& steps) {
+    const auto joined = [&](std::size_t count) { return fmt::to_string(fmt::join(steps.first(count), ".")); };
+    const auto isName = [&](const std::string& name) {
+        const auto isCalled = [&](const Json& entry) { return entry.contains("name") && entry["name"] == name; };
+        return parent->is_array() ? std::ranges::any_of(parent->get_ref<const Json::array_t&>(), isCalled)
+                                  : parent->contains(name);
+    };
+    std::size_t count = parent == nullptr ? 1 : steps.size();
+    while (count > 1 && !isName(joined(count))) --count;
+    std::string step = joined(count);
+    steps = steps.subspan(count);
+    return step;
 }
 
 std::optional<ParameterValue> toParameter(const Json& value) {
@@ -150,9 +166,24 @@ std::size_t Document::pick(const KeyPath& list, const std::string& key, const st
 }
 
 void Document::set(const KeyPath& key, Json value, const std::string& origin) {
+    const KeyPath path = locate(key, origin);
+    const Json* old = find(path);
+    // A table with a type is a whole component, of which the old one's keys would make no sense.
+    if (old != nullptr && old->is_object() && value.is_object() && !value.empty() && !value.contains("type")) {
+        for (const auto& entry : value.items()) set(path / entry.key(), std::move(entry.value()), origin);
+        return;
+    }
+    std::erase_if(origins_,
+                  [&](const auto& entry) { return std::ranges::mismatch(path, entry.first).in1 == path.end(); });
+    origins_[path] = origin;
+    reach(*root_, path) = std::move(value);
+}
+
+KeyPath Document::locate(const KeyPath& key, const std::string& origin) {
     KeyPath path;
-    for (const std::string& step : key) {
+    for (std::span<const std::string> rest = key; !rest.empty();) {
         const Json* parent = find(path);
+        const std::string step = takeStep(parent, rest);
         if (!parent) {
             const std::vector<std::string> siblings = keys({path.begin(), path.end() - 1});
             if (origin != "--seed" && origin != "--ticks" && nearestWord(path.back(), siblings)) {
@@ -166,10 +197,7 @@ void Document::set(const KeyPath& key, Json value, const std::string& origin) {
         }
         path.push_back(parent && parent->is_array() ? std::to_string(pick(path, step, origin)) : step);
     }
-    std::erase_if(origins_,
-                  [&](const auto& entry) { return std::ranges::mismatch(path, entry.first).in1 == path.end(); });
-    origins_[path] = origin;
-    reach(*root_, path) = std::move(value);
+    return path;
 }
 
 bool Document::wasSet(const KeyPath& path) const {
@@ -218,6 +246,7 @@ KeyPath Document::Offers::pathOf(const std::string& name) const {
 void Document::read(const KeyPath& table, const std::vector<std::string>& nested,
                     const std::function<void(Parameters&)>& declare) {
     Parameters parameters;
+    parameters.setNeedsFounders(request_.needsFounders);
     Offers offers{table};
     for (const std::string& key : keys(table)) {
         if (std::ranges::count(nested, key) == 0) offer(table / key, key, parameters, offers);
@@ -236,6 +265,12 @@ void Document::read(const KeyPath& table, const std::vector<std::string>& nested
             for (const std::string& stray : parameters.straysOf(declare)) {
                 refuse(offers.pathOf(stray), fmt::format("unknown key; '{}' {}", error.name(), error.problem()));
             }
+        }
+        if (const Json* value = find(path);
+            value != nullptr && value->is_primitive() && error.problem().starts_with("must be text")) {
+            const std::string quoted = toString(ParameterValue(shown(*value)));
+            refuse(path, fmt::format("{}; put it in quotes: {}", error.problem(),
+                                     wasSet(path) ? fmt::format("--set '{}={}'", keyOf(path), quoted) : quoted));
         }
         refuse(path, error.problem());
     }
@@ -292,8 +327,12 @@ std::string Document::placeOf(const KeyPath& path) const {
             break;
         }
     }
+    return fmt::format("{}{}{}", where, where.empty() ? "" : ": ", keyOf(path));
+}
+
+std::string Document::keyOf(const KeyPath& path) const {
     const bool flat = path.size() > settingsRoot_.size() && !settingsRoot_.empty() && path[0] == settingsRoot_[0];
-    return fmt::format("{}{}{}", where, where.empty() ? "" : ": ", flat ? path.back() : dotted(path));
+    return flat ? path.back() : dotted(path);
 }
 
 }  // namespace orrery

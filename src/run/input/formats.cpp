@@ -70,6 +70,28 @@ std::size_t findEquals(std::string_view setting) {
     return at;
 }
 
+/// As in TOML, but a name needs no quotes for its spaces or letters, since a shell would take them away.
+KeyPath parseKey(const std::string& text, const std::string& where) {
+    if (text.find_first_of("\"'") != std::string::npos) {
+        Origins origins;
+        static_cast<void>(parseToml(text + "=0", where, origins));
+        if (origins.empty()) throw InputError(fmt::format("{}: expected KEY=VALUE", where));
+        return origins.rbegin()->first;
+    }
+    KeyPath key(1);
+    for (const char letter : text) {
+        if (letter != '.') {
+            key.back() += letter;
+        } else if (key.emplace_back(); key.size() > kMaxNesting) {
+            refuseShape(where);
+        }
+    }
+    key.front().erase(0, key.front().find_first_not_of(" \t"));
+    key.back().erase(key.back().find_last_not_of(" \t") + 1);
+    if (std::ranges::count(key, "") > 0) throw InputError(fmt::format("{}: expected KEY=VALUE", where));
+    return key;
+}
+
 }  // namespace
 
 Json parseToml(std::string_view text, const std::string& file, Origins& origins) {
@@ -114,9 +136,7 @@ Json parseSetting(const std::string& setting, KeyPath& key) {
     }
     const std::string where = "--set " + setting;
     Origins origins;
-    static_cast<void>(parseToml(setting.substr(0, equals) + "=0", where, origins));
-    if (origins.empty()) throw InputError(fmt::format("{}: expected KEY=VALUE", where));
-    key = origins.rbegin()->first;
+    key = parseKey(setting.substr(0, equals), where);
 
     std::string value = setting.substr(equals + 1);
     try {

@@ -91,24 +91,25 @@ public:
     /// Where rows were merged, a pale band shows their range.
     [[nodiscard]] std::string line(const ChartLine& line) const {
         std::string path;
-        std::string upper;
-        std::string lower;
-        bool drawing = false;
-        for (const History::Point& point : points_) {
-            const Spread& value = point.values[line.series];
-            const bool known = std::isfinite(value.mean());
-            if (known) {
+        std::string bands;
+        const auto isKnown = [&](const History::Point& point) {
+            return std::isfinite(point.values[line.series].mean());
+        };
+        // Each stretch between gaps has a line and a band of its own.
+        for (auto point = points_.begin(); (point = std::find_if(point, points_.end(), isKnown)) != points_.end();) {
+            std::string upper;
+            std::string lower;
+            for (; point != points_.end() && isKnown(*point); ++point) {
+                const Spread& value = point->values[line.series];
                 // A step of no length makes a lone point show.
-                path += drawing ? 'L' + at(point, value.mean()) : 'M' + at(point, value.mean()) + "h0";
-                upper += at(point, value.high);
-                lower.insert(0, at(point, value.low));
+                path += upper.empty() ? 'M' + at(*point, value.mean()) + "h0" : 'L' + at(*point, value.mean());
+                upper += at(*point, value.high);
+                lower.insert(0, at(*point, value.low));
             }
-            drawing = known;
+            bands += fmt::format(R"(<polygon class="band" fill="#{:06x}" points="{}{}"/>)", line.colour, upper, lower);
         }
-        const std::string band =
-            fmt::format(R"(<polygon class="band" fill="#{:06x}" points="{}{}"/>)", line.colour, upper, lower);
-        return fmt::format(R"({}<path class="line{}" stroke="#{:06x}" d="{}"/>)", points_[0].tick.count > 1 ? band : "",
-                           line.dashed ? " dashed" : "", line.colour, path);
+        return fmt::format(R"({}<path class="line{}" stroke="#{:06x}" d="{}"/>)",
+                           points_[0].tick.count > 1 ? bands : "", line.dashed ? " dashed" : "", line.colour, path);
     }
 
     /// Raises `floor`, which has a height for each point, by the line's values.

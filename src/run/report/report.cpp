@@ -91,19 +91,21 @@ std::string parameterTable(const LoadedModel& model) {
 
 std::string reportPage(const LoadedModel& model, const RunResult& result, const History& history) {
     const Simulation& simulation = *model.simulation;
-    std::string figures = worldFigures(simulation);
+    const bool failed = result.ending == Ending::Failed;
+    // A world that failed may be halfway through a tick.
+    std::string figures = failed ? "" : worldFigures(simulation);
     for (const Chart& chart : chooseCharts(simulation, history)) figures += chartFigure(chart, history);
     const std::string size = sizeOf(simulation);
-    return page({.name = model.name,
-                 .subtitle = fmt::format("{} · seed {}{}", howItEnded(result), simulation.seed(),
-                                         size.empty() ? size : " · " + size),
-                 .tiles = tiles(result),
-                 .figures = figures,
-                 .details = parameterTable(model),
-                 .footer = fmt::format(
-                     "Charts run along ticks, and their legends give the last values. Every row is in "
-                     "<code>stats.csv</code>, and <code>run.json</code> repeats the run. Digest <code>{}</code>",
-                     result.digest)});
+    return page(
+        {.name = model.name,
+         .subtitle =
+             fmt::format("{} · seed {}{}", howItEnded(result), simulation.seed(), size.empty() ? size : " · " + size),
+         .tiles = tiles(result),
+         .figures = figures,
+         .details = parameterTable(model),
+         .footer = fmt::format("Charts run along ticks, and their legends give the last values. Every row is in "
+                               "<code>stats.csv</code>, and <code>run.json</code> repeats the run.{}",
+                               failed ? "" : fmt::format(" Digest <code>{}</code>", result.digest))});
 }
 
 }  // namespace orrery

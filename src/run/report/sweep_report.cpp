@@ -102,12 +102,18 @@ std::string estimatesFigure(const std::string& statistic, const std::string& by,
     std::string lines;
     for (std::size_t i = 0; i < groups.size(); ++i) {
         const auto [mean, margin, runs] = estimates[i];
-        if (runs == 0) continue;
+        const std::size_t all = groups[i].rows.size();
+        const std::string count = runs == all ? std::to_string(runs) : fmt::format("{} of {}", runs, all);
+        if (runs == 0) {
+            lines += fmt::format("<tr><td>{}</td><td></td><td>–</td><td>n = {}</td></tr>\n", escaped(groups[i].label),
+                                 count);
+            continue;
+        }
         lines += fmt::format(
             R"(<tr><td>{}</td><td><svg height="16"><line x1="{:.1f}%" x2="{:.1f}%" y1="8" y2="8"/><circle cx="{:.1f}%" cy="8" r="4.5"/></svg></td>)"
             "<td><b>{}</b>{}</td><td>n = {}</td></tr>\n",
             escaped(groups[i].label), percent(mean - margin), percent(mean + margin), percent(mean), compact(mean),
-            runs > 1 ? " ± " + compact(margin, 2) : "", runs);
+            runs > 1 ? " ± " + compact(margin, 2) : "", count);
     }
     return fmt::format(
         R"(<figure><figcaption><h2>{}</h2><small>{}</small></figcaption><table class="estimates">{}</table></figure>)",
@@ -153,6 +159,7 @@ std::string sweepPage(const std::string& name, const SweepRows& rows, std::uint6
                  .figures = estimatesFigures(rows),
                  .details = "",
                  .footer = "Each dot is the mean of the runs' last values, and each line its 95% confidence interval. "
+                           "A run with no value, as for the genes of an extinct kind, is left out. "
                            "Every run has a row in <code>runs.csv</code>, and a folder with its own report."});
 }
 

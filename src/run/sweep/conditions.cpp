@@ -88,6 +88,7 @@ void Conditions::addDesign(const std::filesystem::path& file) {
     const std::vector<std::string> header = reader.header();
     Levels levels;
     while (levels.size() <= SweepRequest::kMaxRuns && reader.next()) {
+        designLines_.push_back(reader.line());
         std::vector<std::string>& level = levels.emplace_back();
         for (std::size_t column = 0; column < header.size(); ++column) {
             if (header[column].empty()) continue;  // The row numbers of R and pandas.
@@ -130,6 +131,11 @@ std::vector<std::string> Conditions::values(std::uint64_t condition) const {
         condition /= levels.size();
     }
     return values;
+}
+
+std::optional<std::size_t> Conditions::designLine(std::uint64_t condition) const {
+    if (designLines_.empty()) return std::nullopt;
+    return designLines_[condition / (count_ / designLines_.size())];
 }
 
 }  // namespace orrery

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ public:
     /// Some conditions, among which each factor takes its first, its last and up to 62 more of its levels.
     [[nodiscard]] std::set<std::uint64_t> sample() const;
 
+    /// The line of the design that the condition comes from, if there is a design.
+    [[nodiscard]] std::optional<std::size_t> designLine(std::uint64_t condition) const;
+
 private:
     using Levels = std::vector<std::vector<std::string>>;
 
@@ -32,6 +36,7 @@ private:
 
     std::vector<std::string> keys_;
     std::vector<Levels> factors_;
+    std::vector<std::size_t> designLines_;  ///< Of the first factor's levels.
     std::uint64_t count_ = 1;
 };
 

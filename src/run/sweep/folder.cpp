@@ -14,6 +14,7 @@
 #include "run/csv_file.h"
 #include "run/files.h"
 #include "run/report/sweep_report.h"
+#include "run/run_folder.h"
 #include "run/sweep/number.h"
 
 namespace orrery {
@@ -22,7 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 using SweepJson = nlohmann::ordered_json;
 
-constexpr const char* kPlanFile = "sweep.json";
 constexpr const char* kLockFile = ".locks";
 constexpr const char* kRowFile = "row.json";
 
@@ -71,8 +71,8 @@ std::string runsCsv(const SweepRows& rows) {
 
 }  // namespace
 
-std::string SweepRow::ending() const {
-    const auto found = std::ranges::find(outcome, "ending", &Cells::value_type::first);
+std::string SweepRow::outcomeOf(const std::string& name) const {
+    const auto found = std::ranges::find(outcome, name, &Cells::value_type::first);
     return found == outcome.end() ? "" : found->second;
 }
 
@@ -88,7 +88,7 @@ std::vector<std::string> namesIn(const SweepRows& rows, Cells SweepRow::* part) 
 
 void SweepFolder::check(const fs::path& path) {
     if (path.empty()) throw InputError("--out: a sweep needs a folder");
-    if (!fs::exists(path / kLockFile) && !fs::exists(path / kPlanFile)) checkOutFolder(path);
+    if (!fs::exists(path / kLockFile) && !fs::exists(path / kSweepFile)) checkOutFolder(path);
 }
 
 SweepFolder::SweepFolder(fs::path path, const Cells& plan, std::uint64_t runs) : path_(std::move(path)), runs_(runs) {
@@ -100,9 +100,9 @@ SweepFolder::SweepFolder(fs::path path, const Cells& plan, std::uint64_t runs) :
         SweepJson wanted = objectOf(plan);
         wanted["runs"] = runs;
         lock(0, F_OFD_SETLKW, F_WRLCK);
-        if (!fs::exists(path_ / kPlanFile)) replaceFile(path_ / kPlanFile, asText(wanted));
+        if (!fs::exists(path_ / kSweepFile)) replaceFile(path_ / kSweepFile, asText(wanted));
         release(0);
-        const SweepJson found = readSweepJson(path_ / kPlanFile);
+        const SweepJson found = readSweepJson(path_ / kSweepFile);
         for (const auto& [name, value] : wanted.items()) {
             if (found.is_object() && asText(found.value(name, SweepJson())) == asText(value)) continue;
             throw InputError(
@@ -148,8 +148,9 @@ void SweepFolder::write(std::uint64_t run, const SweepRow& row) const {
 }
 
 std::optional<std::vector<std::pair<fs::path, SweepRow>>> SweepFolder::readFinished(const fs::path& path) {
-    const SweepJson plan = readSweepJson(path / kPlanFile);
-    if (!plan.is_object() || !plan.value("runs", SweepJson()).is_number_unsigned()) return std::nullopt;
+    const SweepJson plan = readSweepJson(path / kSweepFile);
+    if (!plan.is_object() || !plan.value("runs", SweepJson()).is_number_unsigned() || plan["runs"] == 0)
+        return std::nullopt;
     const auto runs = plan["runs"].get<std::uint64_t>();
     std::vector<std::pair<fs::path, SweepRow>> finished;
     for (std::uint64_t run = 1; run <= runs; ++run) {

@@ -19,7 +19,9 @@ struct SweepRow {
     Cells outcome;  ///< Its replicate, seed, digest and ending.
     Cells statistics;
 
-    [[nodiscard]] std::string ending() const;
+    /// Empty if there is no such cell.
+    [[nodiscard]] std::string outcomeOf(const std::string& name) const;
+    [[nodiscard]] std::string ending() const { return outcomeOf("ending"); }
 };
 
 /// By number, from 1.

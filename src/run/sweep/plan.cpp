@@ -14,14 +14,10 @@ namespace {
 
 bool isSeedKey(const std::string& key) { return key == "seed" || key == "world.seed"; }
 
-std::uint64_t foldText(std::uint64_t hash, std::string_view text) {
-    return hashBytes(hash, std::as_bytes(std::span(text)));
-}
-
 }  // namespace
 
-SweepPlan::SweepPlan(const ModelLoader& loader, const SweepRequest& request) : request_(request), conditions_(request) {
-    findSources();
+SweepPlan::SweepPlan(const ModelLoader& loader, const SweepRequest& request)
+    : request_(request), conditions_(request), sources_(findSources(request)) {
     if (request.replicates == 0 || request.replicates > SweepRequest::kMaxRuns || size() > SweepRequest::kMaxRuns) {
         throw InputError(fmt::format("a sweep has from 1 to {} runs", SweepRequest::kMaxRuns));
     }
@@ -30,39 +26,18 @@ SweepPlan::SweepPlan(const ModelLoader& loader, const SweepRequest& request) : r
     }
     const LoadedModel model = rehearse(loader);
     // Consecutive, and so distinct; and short enough to survive a spreadsheet.
-    firstSeed_ = combine(sourcesHash_, model.simulation->seed()) % 1'000'000'000'000;
+    firstSeed_ = combine(sources_.hash, model.simulation->seed()) % 1'000'000'000'000;
     describe(model);
-}
-
-void SweepPlan::findSources() {
-    if (request_.from.empty()) {
-        sources_.emplace_back();
-        return;
-    }
-    if (!request_.model.file.empty()) throw InputError("give a scenario or --from, not both");
-    if (const auto runs = SweepFolder::readFinished(request_.from)) {
-        for (const auto& [folder, row] : *runs) {
-            Source& source = sources_.emplace_back(Source{folder, {{"from", std::to_string(sources_.size() + 1)}}});
-            for (const auto& [key, value] : row.labels) source.labels.emplace_back("from." + key, value);
-            for (const auto& [name, value] : row.outcome) sourcesHash_ = foldText(sourcesHash_, value);
-        }
-    } else {
-        sources_.push_back({request_.from, {}});
-        sourcesHash_ = foldText(0, readEarlierRun(request_.from / "run.json")->digest);
-    }
 }
 
 LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
     // A world that cannot be built is a result. A value that is itself wrong, or no world at all, is a mistake.
-    const auto isSound = [](const Source& source) {
-        return source.folder.empty() || !snapshotTicks(source.folder).empty();
-    };
-    const auto source = std::ranges::find_if(sources_, isSound);
-    if (source == sources_.end()) throw InputError(fmt::format("--from: {} has no snapshot", request_.from.string()));
+    const auto isSound = [](const SweepSource& source) { return source.folder.empty() || source.tick; };
+    const std::uint64_t source = std::ranges::find_if(sources_.all, isSound) - sources_.all.begin();
     std::optional<LoadedModel> built;
     std::string refusal;
     for (const std::uint64_t condition : conditions_.sample()) {
-        Run trial = run(1 + ((((source - sources_.begin()) * conditions_.count()) + condition) * request_.replicates));
+        Run trial = run(1 + (((source * conditions_.count()) + condition) * request_.replicates));
         trial.model.seed = request_.model.seed;
         trial.model.needsFounders = trial.from.empty();
         if (!trial.from.empty()) trial.model.file = trial.from / "run.json";
@@ -73,8 +48,7 @@ LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
             if (refusal.empty()) refusal = error.what();
             constexpr std::string_view kSet = "--set";
             if (const std::string_view message = error.what(); message.starts_with(kSet)) {
-                throw InputError(fmt::format("{}{}", conditions_.keys().empty() ? kSet : "in the sweep",
-                                             message.substr(kSet.size())));
+                throw InputError(fmt::format("{}{}", placeOf(condition), message.substr(kSet.size())));
             }
         }
     }
@@ -82,10 +56,17 @@ LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
     return *built;
 }
 
+std::string SweepPlan::placeOf(std::uint64_t condition) const {
+    if (const auto line = conditions_.designLine(condition)) {
+        return fmt::format("in the sweep, with line {} of {}", *line, request_.design.string());
+    }
+    return conditions_.keys().empty() ? "--set" : "in the sweep";
+}
+
 SweepPlan::Run SweepPlan::run(std::uint64_t number) const {
     const std::uint64_t condition = (number - 1) / request_.replicates;
-    const Source& source = sources_[condition / conditions_.count()];
-    Run run{request_.model, source.folder, source.labels, 1 + ((number - 1) % request_.replicates)};
+    const SweepSource& source = sources_.all[condition / conditions_.count()];
+    Run run{request_.model, source.folder, source.tick, source.labels, 1 + ((number - 1) % request_.replicates)};
     run.model.seed = firstSeed_ + number;
     const std::vector<std::string> values = conditions_.values(condition % conditions_.count());
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -115,7 +96,7 @@ void SweepPlan::describe(const LoadedModel& model) {
                  {"replicates", std::to_string(request_.replicates)},
                  {"settings", fmt::to_string(fmt::join(request_.model.settings, ", "))},
                  {"ticks", std::to_string(model.plan.ticks)},
-                 {"source", fmt::format("{:016x}", sourcesHash_)},
+                 {"source", fmt::format("{:016x}", sources_.hash)},
                  {"seeds", fmt::format("from {}", firstSeed_ + 1)},
                  {"scenario", fmt::format("{:016x}", inputs)},
                  {"recording", fmt::format("every {}; keep every {}; record {}; lineage {}", options.every.value_or(0),

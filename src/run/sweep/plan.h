@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 
 #include "run/sweep/conditions.h"
 #include "run/sweep/folder.h"
+#include "run/sweep/sources.h"
 
 namespace orrery {
 
@@ -18,6 +20,7 @@ public:
     struct Run {
         ModelRequest model;          ///< With its seed.
         std::filesystem::path from;  ///< The run that it forks, if any.
+        std::optional<Tick> at;      ///< None if that run failed, and left nothing to fork.
         Cells labels;
         std::uint64_t replicate;
     };
@@ -26,7 +29,7 @@ public:
     SweepPlan(const ModelLoader& loader, const SweepRequest& request);
 
     [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] std::uint64_t size() const { return sources_.size() * conditions_.count() * request_.replicates; }
+    [[nodiscard]] std::uint64_t size() const { return sources_.all.size() * conditions_.count() * request_.replicates; }
     /// Numbers go from 1: source by source, then condition by condition.
     [[nodiscard]] Run run(std::uint64_t number) const;
 
@@ -34,19 +37,14 @@ public:
     [[nodiscard]] const Cells& identity() const { return identity_; }
 
 private:
-    struct Source {
-        std::filesystem::path folder;
-        Cells labels;
-    };
-
-    void findSources();
     [[nodiscard]] LoadedModel rehearse(const ModelLoader& loader) const;
+    /// How the refusal of one of its settings begins.
+    [[nodiscard]] std::string placeOf(std::uint64_t condition) const;
     void describe(const LoadedModel& model);
 
     const SweepRequest& request_;
     Conditions conditions_;
-    std::vector<Source> sources_;
-    std::uint64_t sourcesHash_ = 0;
+    SweepSources sources_;
     std::uint64_t firstSeed_ = 0;
     std::string name_;
     Cells identity_;

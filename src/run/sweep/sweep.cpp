@@ -6,6 +6,7 @@
 #include <future>
 #include <mutex>
 
+#include "run/statistics.h"
 #include "run/sweep/folder.h"
 #include "run/sweep/number.h"
 #include "run/sweep/plan.h"
@@ -112,8 +113,11 @@ private:
                                  {"reason", result.reason},
                                  {"tick", result.ending == Ending::Failed ? "" : std::to_string(result.ticks)}},
                      .statistics = {}};
+        if (!run.from.empty())
+            row.outcome.emplace(row.outcome.begin(), "forked_at", run.at ? std::to_string(*run.at) : "");
         for (const auto& [name, value] : result.statistics) {
-            row.statistics.emplace_back(name, std::visit([](auto number) { return fmt::to_string(number); }, value));
+            const std::string cell = std::visit([](auto number) { return fmt::to_string(number); }, value);
+            row.statistics.emplace_back(name, isMissing(value) ? "" : cell);
         }
         folder_.write(number, row);
         if (countIfDone(number)) return;
@@ -134,8 +138,10 @@ private:
         }
         std::filesystem::remove_all(folder);
         if (run.from.empty()) return orrery::run(loader_(run.model), options);
+        if (!run.at) throw InputError(fmt::format("{} failed, so it cannot be forked", run.from.string()));
         return forkRun(loader_,
                        {.from = run.from,
+                        .at = run.at,
                         .settings = run.model.settings,
                         .seed = run.model.seed,
                         .ticks = run.model.ticks,
