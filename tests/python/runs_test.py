@@ -189,7 +189,8 @@ def test_export_takes_the_code(tmp_path: Path, capfd: Any, model: Any, settings:
 
 def test_a_design_may_be_a_data_frame_and_a_fork_needs_no_source(tmp_path: Path) -> None:
     design = pandas.DataFrame({
-        "kinds.grazer.cost": [4, None, None], "world.size": [[16, 16], [24, 16], None], "world.name": ["a, b", "7", None],
+        "kinds.grazer.cost": [4, None, None], "world.size": [[16, 16], [24, 16], None],
+        "world.name": ["a, b", "7", None],
     })
     first = orrery.sweep(MEADOW, tmp_path / "first", design=design, set=SMALL, ticks=4, keep_every=2)
     worlds = [first.run(number).info["scenario"]["world"] for number in (1, 2, 3)]
