@@ -18,7 +18,7 @@ using Slots = std::vector<Interest::Slot>;
 
 /// Admits every newcomer at once.
 void follow(Interest& interest, Interest::Slot watcher, Sight sight, Slots& view) {
-    const Interest::Review review = interest.review(watcher, sight, view);
+    const Interest::Review review = interest.review(sight, view, watcher);
     for (const std::uint32_t place : review.leavers | std::views::reverse) view.erase(view.begin() + place);
     for (const Interest::Newcomer& newcomer : review.newcomers) view.push_back(newcomer.slot);
 }
@@ -32,7 +32,7 @@ TEST(Interest, APointEntersAtTheRadiusAndLeavesPastTheHysteresis) {
     for (const float distance : {10.5F, 10.0F, 12.0F, 12.5F, 11.0F, 0.0F}) {
         interest.move(other, distance - 3, 0);
         interest.index(10);
-        follow(interest, watcher, {10, 2}, view);
+        follow(interest, watcher, {{-3, 0}, 10, 2}, view);
         seen.push_back(view.size());
     }
     EXPECT_EQ(seen, (std::vector<std::size_t>{0, 1, 1, 0, 0, 1}));
@@ -43,7 +43,7 @@ TEST(Interest, SeesAcrossTheSeamOfATorusButNotAcrossTheFoldsOfAPlane) {
     const auto watcher = torus.add(9.75F, 5);
     torus.add(0.25F, 5);
     torus.index(1);
-    const auto newcomers = torus.review(watcher, {1, 0}, {}).newcomers;
+    const auto newcomers = torus.review({{9.75, 5}, 1}, {}, watcher).newcomers;
     ASSERT_EQ(newcomers.size(), 1U);
     EXPECT_EQ(newcomers[0].square, 0.25F);
 
@@ -53,7 +53,7 @@ TEST(Interest, SeesAcrossTheSeamOfATorusButNotAcrossTheFoldsOfAPlane) {
     plane.add(std::numeric_limits<float>::infinity(), 1);
     plane.add(1, std::nanf(""));
     plane.index(5);
-    EXPECT_TRUE(plane.review(lonely, {5, 0}, {}).newcomers.empty());
+    EXPECT_TRUE(plane.review({{1, 1}, 5}, {}, lonely).newcomers.empty());
 }
 
 TEST(Interest, ASlotIsUsedAgainOnlyAfterRecycling) {
@@ -74,7 +74,8 @@ public:
     void stir() {
         for (int n = 0; n < 6; ++n) {
             const Vec2 at = anywhere();
-            members_[interest_.add(at.x, at.y)] = {.at = at, .sight = anySight()};
+            const double appeal = random_.chance(0.1) ? quarters(2) + 2 : 0;
+            members_[interest_.add(at.x, at.y, appeal)] = {.at = at, .appeal = appeal, .sight = anySight()};
         }
         for (auto& [slot, member] : members_) {
             if (random_.chance(0.1)) member.sight = anySight();
@@ -95,8 +96,11 @@ public:
             std::multiset<Interest::Slot> expected;
             for (const auto& [other, seen] : members_) {
                 const double reach = member.sight.radius + (before.contains(other) ? member.sight.hysteresis : 0);
-                if (other != slot && way(member.at, seen.at).lengthSquared() <= reach * reach) expected.insert(other);
+                const Vec2 to = way(member.at, seen.at);
+                if (other != slot && std::max(std::abs(to.x), std::abs(to.y)) <= reach + seen.appeal)
+                    expected.insert(other);
             }
+            member.sight.centre = member.at;
             follow(interest_, slot, member.sight, member.view);
             ASSERT_EQ(std::multiset(member.view.begin(), member.view.end()), expected);
         }
@@ -106,13 +110,14 @@ public:
 private:
     struct Member {
         Vec2 at;
+        double appeal;
         Sight sight;
         Slots view{};
     };
 
     double quarters(int most) { return (static_cast<double>(random_.below((8 * most) + 1)) / 4) - most; }
     Vec2 anywhere() { return {quarters(15), quarters(15)}; }
-    Sight anySight() { return {quarters(6) + 6, quarters(1) + 1}; }
+    Sight anySight() { return {{}, quarters(6) + 6, quarters(1) + 1}; }
 
     [[nodiscard]] Vec2 way(Vec2 from, Vec2 to) const {
         if (bounds_.edges == Edges::Wall) return to - from;

@@ -35,6 +35,7 @@ public:
         for (; count >= 0x80; count >>= 7) out_->push_back(static_cast<char>(count | 0x80));
         out_->push_back(static_cast<char>(count));
     }
+    void writeBytes(std::string_view bytes) { out_->append(bytes); }
     /// A count, then the bytes.
     void writeString(std::string_view bytes) {
         writeCount(bytes.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -14,8 +15,10 @@
 
 namespace orrery {
 
-/// A point comes into view within the radius, and stays there until it is further than radius + hysteresis.
+/// A square around a watcher. A point comes into view when it is within the radius along both axes, and stays there
+/// until it is further than radius + hysteresis along either.
 struct Sight {
+    Vec2 centre;
     double radius = 0;
     double hysteresis = 0;
 };
@@ -36,7 +39,7 @@ public:
 
     /// Valid until the next review().
     struct Review {
-        std::span<const float> squares;          ///< Of each member's distance; NaN for one that was removed.
+        std::span<const float> squares;          ///< Of each member's distance, also if it was removed.
         std::span<const std::uint32_t> leavers;  ///< Places in the view, rising.
         std::span<const Newcomer> newcomers;     ///< In no particular order.
     };
@@ -44,8 +47,9 @@ public:
     /// Distances go round `bounds` if its edges wrap. Otherwise the plane has no end.
     explicit Interest(Bounds bounds = {.edges = Edges::Wall});
 
-    Slot add(float x, float y);
-    /// A point that is not finite is in nobody's view, and sees nobody.
+    /// A point with `appeal` is seen from that much further away.
+    Slot add(float x, float y, float appeal = 0);
+    /// A point that is not finite is in nobody's view.
     void move(Slot slot, float x, float y);
     void remove(Slot slot);
     /// One more than the highest slot so far.
@@ -53,8 +57,8 @@ public:
 
     /// Between the last change and the first review. The radius of most views only tunes the search.
     void index(double usualRadius);
-    /// Compares the view of the point `watcher`, which never sees itself, with what is around it now.
-    [[nodiscard]] Review review(Slot watcher, Sight sight, std::span<const Slot> view);
+    /// Compares a view with what is in sight now, which never includes the point `self`.
+    [[nodiscard]] Review review(Sight sight, std::span<const Slot> view, Slot self = kNoRow);
     /// Lets add() use the slots of the removed, once no view has them.
     void recycle();
 
@@ -62,11 +66,21 @@ private:
     struct Point {
         float x;
         float y;
-        std::uint64_t mark;  ///< The last review whose view had it.
+        float appeal;        ///< Minus infinity once it is removed.
+        std::uint32_t mark;  ///< The last review since index() whose view had it.
     };
 
+    /// Points with appeal have a layer of their own, so that they do not widen the search for all others.
+    struct Layer {
+        std::optional<StripIndex> index;
+        double reach = 0;     ///< What the index is tuned for.
+        float appeal = 0;     ///< The greatest; negative if the layer is empty.
+        Buffer<Id> included;  ///< For each slot, as the index takes them.
+    };
+
+    void build(Layer& layer, bool appealing, double usualRadius);
     template <Edges TheEdges>
-    Review reviewWithin(Slot watcher, Sight sight, std::span<const Slot> view);
+    Review reviewWithin(Sight sight, std::span<const Slot> view, Slot self);
 
     Edges edges_;
     /// What the index covers. An endless plane is folded onto the largest torus, and what that finds is measured again.
@@ -74,18 +88,17 @@ private:
     std::vector<Point> points_;
     std::vector<Slot> removed_;
     std::vector<Slot> free_;
-    std::uint64_t reviews_ = 0;
+    std::uint32_t reviews_ = 0;
 
-    std::optional<StripIndex> index_;
-    double indexedRadius_ = 0;
-    Buffer<Id> present_;  ///< For each slot, as the index takes them.
+    std::array<Layer, 2> layers_;
     Buffer<double> foldedX_;
     Buffer<double> foldedY_;
 
     Hits hits_;
     Buffer<float> squares_;
     Buffer<std::uint32_t> leavers_;
-    Buffer<Newcomer> newcomers_;
+    Buffer<Slot> candidates_;
+    std::vector<Newcomer> newcomers_;
 };
 
 }  // namespace orrery
