@@ -266,13 +266,7 @@ void Document::read(const KeyPath& table, const std::vector<std::string>& nested
                 refuse(offers.pathOf(stray), fmt::format("unknown key; '{}' {}", error.name(), error.problem()));
             }
         }
-        if (const Json* value = find(path);
-            value != nullptr && value->is_primitive() && error.problem().starts_with("must be text")) {
-            const std::string quoted = toString(ParameterValue(shown(*value)));
-            refuse(path, fmt::format("{}; put it in quotes: {}", error.problem(),
-                                     wasSet(path) ? fmt::format("--set '{}={}'", keyOf(path), quoted) : quoted));
-        }
-        refuse(path, error.problem());
+        refuse(path, withAdvice(path, error.problem()));
     }
 
     std::vector<std::string> known;
@@ -294,6 +288,14 @@ void Document::read(const KeyPath& table, const std::vector<std::string>& nested
         const std::string& slip = offers.opened.contains(outer) && std::ranges::none_of(known, inside) ? outer : name;
         refuse(offers.pathOf(slip), "unknown key; " + suggest(slip, known));
     }
+}
+
+std::string Document::withAdvice(const KeyPath& path, std::string_view problem) const {
+    const Json* value = find(path);
+    if (value == nullptr || !value->is_primitive() || !problem.starts_with("must be text")) return std::string(problem);
+    const std::string quoted = toString(ParameterValue(shown(*value)));
+    return fmt::format("{}; put it in quotes: {}", problem,
+                       wasSet(path) ? fmt::format("--set '{}={}'", keyOf(path), quoted) : quoted);
 }
 
 std::uint64_t Document::declareRun(Parameters& world, LoadedModel& model) {

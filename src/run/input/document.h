@@ -81,6 +81,8 @@ private:
     };
 
     void offer(const KeyPath& path, const std::string& name, Parameters& parameters, Offers& offers) const;
+    /// The problem of the value at `path`, and its remedy if that is known.
+    [[nodiscard]] std::string withAdvice(const KeyPath& path, std::string_view problem) const;
     void loadRunJson();
     void set(const KeyPath& key, Json value, const std::string& origin);
     /// Where a key as the user typed it leads.
