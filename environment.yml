@@ -18,6 +18,7 @@ dependencies:
   - nlohmann_json >=3.11
   - cli11 >=2.1
   - libpng >=1.6
+  - pugixml >=1.13
   - zlib
   # The server
   - libboost-devel >=1.81

@@ -86,7 +86,7 @@ struct DataType {
     [[nodiscard]] Value defaultValue() const;
     /// The value as it is stored, and as decoding would give it: 1 becomes 1.0f, (1, 2, 3) a vector, and a dict's
     /// entries take the order of the fields. Throws GameError, with the path, if it does not fit.
-    [[nodiscard]] Value checked(Value value) const;
+    [[nodiscard]] Value checked(const Value& value) const;
 };
 
 /// The kind whose encoding is T's own bytes. It is TypeKind::Python for a T that has none.

@@ -190,6 +190,7 @@ int sweepCommand(const Program& program, const Arguments& arguments) {
 }
 
 int checkCommand(const Program& program, const Arguments& arguments) {
+    if (program.checkGame && program.checkGame(arguments.model.file, arguments.json)) return kExitDone;
     const LoadedModel model = loaderWithPlugins(program, arguments)(arguments.model);
     const Simulation& simulation = *model.simulation;
     Statistics(simulation).sample();

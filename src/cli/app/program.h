@@ -18,6 +18,8 @@ struct Program {
     std::function<void(const std::filesystem::path&)> loadPlugin{};
     /// With it, there is a `new` command, which writes this text.
     std::string starterScenario{};
+    /// With it, `check` takes a game's folder too. It gives false for any other path, and throws InputError.
+    std::function<bool(const std::filesystem::path&, bool asJson)> checkGame{};
 };
 
 /// Returns the exit status.

@@ -5,9 +5,12 @@ file(READ ${starter_file} starter)
 file(CONFIGURE OUTPUT starter.inc CONTENT "R\"toml(@starter@)toml\"\n" @ONLY)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-add_executable(orrery main.cpp)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+add_executable(orrery main.cpp check_game.cpp)
+orrery_quick_to_build(orrery)
 target_include_directories(orrery PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(orrery PRIVATE orrery::app orrery::scenario)
+target_link_libraries(orrery PRIVATE orrery::app orrery::scenario orrery::bigworld fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(orrery PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
     INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

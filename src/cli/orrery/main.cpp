@@ -2,6 +2,7 @@
 #include <orrery/scenario/scenario.h>
 
 #include "cli/app/program.h"
+#include "cli/orrery/check_game.h"
 
 namespace {
 
@@ -29,7 +30,8 @@ int main(int argc, char** argv) {
                                            .load = load,
                                            .needsScenario = true,
                                            .loadPlugin = loadPlugin,
-                                           .starterScenario = kStarter});
+                                           .starterScenario = kStarter,
+                                           .checkGame = orrery::checkGame});
     endAprilLibrary();
     return status;
 }

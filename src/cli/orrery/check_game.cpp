@@ -1,0 +1,47 @@
+#include "cli/orrery/check_game.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <apollo/bw/definitions.h>
+#include <orrery/run/model.h>
+
+namespace orrery {
+namespace {
+
+namespace bw = apollo::bw;
+
+void printTypesAsJson(const bw::Definitions& definitions) {
+    auto types = nlohmann::ordered_json::object();
+    for (const bw::EntityType& type : definitions.types()) {
+        types[type.name]["properties"] = type.properties.size();
+        for (const bw::Side side : bw::kSides) {
+            types[type.name][fmt::format("{}_methods", nameOf(side))] = type.methods(side).size();
+        }
+    }
+    const nlohmann::ordered_json game{{"types", types}};
+    fmt::print("{}\n", game.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace));
+}
+
+void printTypes(const bw::Definitions& definitions) {
+    constexpr const char* kRow = "  {:<24} {:>10} {:>12} {:>12} {:>14}\n";
+    fmt::print(kRow, "Entity type", "Properties", "Base methods", "Cell methods", "Client methods");
+    for (const bw::EntityType& type : definitions.types()) {
+        fmt::print(kRow, type.name, type.properties.size(), type.methods(bw::Side::Base).size(),
+                   type.methods(bw::Side::Cell).size(), type.methods(bw::Side::Client).size());
+    }
+}
+
+}  // namespace
+
+bool checkGame(const std::filesystem::path& folder, bool asJson) {
+    if (folder.empty() || !bw::Definitions::findScripts(folder)) return false;
+    try {
+        (asJson ? printTypesAsJson : printTypes)(bw::Definitions::load(folder));
+    } catch (const bw::DefinitionError& error) {
+        throw InputError(error.what());
+    }
+    return true;
+}
+
+}  // namespace orrery
