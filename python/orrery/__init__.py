@@ -9,6 +9,7 @@ from .components import Actors, Component, actuator, brain, reflex, sensor
 from .model import Event, Model, Random, variable
 from .parameters import gene, parameter
 from .runs import Run, export, fork, resume, run
+from .serving import serve
 from .spaces import Grid, Network, Plane
 from .sweeps import Sweep, sweep
 from .world import Kind, World, load, restore
@@ -18,5 +19,5 @@ __all__ = [
     "Actors", "Agent", "AgentEvent", "Agents", "Array", "Batch", "Component", "Event", "Grid", "GridAgent",
     "InputError", "Kind", "Model", "Neighbours", "Network", "NetworkAgent", "Plane", "PlaneAgent", "Random", "Run",
     "SnapshotError", "Sweep", "World", "actuator", "brain", "export", "fork", "gene", "graphs", "load", "parameter",
-    "reflex", "restore", "resume", "run", "sensor", "sweep", "variable",
+    "reflex", "restore", "resume", "run", "sensor", "serve", "sweep", "variable",
 ]

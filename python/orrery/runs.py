@@ -60,7 +60,7 @@ class Run:
         self, model: type[Model] | None = None, *, at: int | None = None, components: Iterable[Component] = ()
     ) -> World:
         """The world of the last snapshot, or of the one kept at that tick."""
-        _require_model(self.folder, model)
+        require_model(self.folder, model)
         files = _native.snapshots(os.fsencode(self.folder))
         tick = max(files, default=0) if at is None else at
         if tick not in files:
@@ -71,7 +71,7 @@ class Run:
         return f"<run of {self.ticks} ticks in {self.folder}>"
 
 
-def _require_model(folder: PathLike, model: type[Model] | None) -> None:
+def require_model(folder: PathLike, model: type[Model] | None) -> None:
     """Only a scenario gives its world a size. Any other fault of the folder is the runner's to name."""
     with suppress(OSError, json.JSONDecodeError, KeyError):
         world = Run(folder).info["scenario"]["world"]
@@ -80,7 +80,7 @@ def _require_model(folder: PathLike, model: type[Model] | None) -> None:
 
 
 @contextmanager
-def _original_errors() -> Iterator[None]:
+def original_errors() -> Iterator[None]:
     """The runner says where a run failed. That becomes a note on the exception that Python code raised."""
     try:
         yield
@@ -104,11 +104,11 @@ def options_of(
     )
 
 
-def _ended(folder: PathLike | bytes) -> Run:
-    ended = Run(os.fsdecode(folder))
-    if reason := ended.info.get("cannot_resume"):
-        warnings.warn(f"the run in {ended.folder} cannot be resumed or forked: {reason}", stacklevel=3)
-    return ended
+def ended(folder: PathLike | bytes) -> Run:
+    left = Run(os.fsdecode(folder))
+    if reason := left.info.get("cannot_resume"):
+        warnings.warn(f"the run in {left.folder} cannot be resumed or forked: {reason}", stacklevel=3)
+    return left
 
 
 def run(
@@ -130,9 +130,9 @@ def run(
     Ctrl-C and SIGTERM take effect once the run is saved.
     """
     loader, request = loader_of(source, components), request_of(source, set, seed, ticks, threads)
-    with between_ticks() as keep_going, _original_errors():
+    with between_ticks() as keep_going, original_errors():
         folder = _native.run(loader, request, options_of(out, every, keep_every, record, lineage), keep_going)
-    return _ended(folder)
+    return ended(folder)
 
 
 def resume(
@@ -144,10 +144,10 @@ def resume(
     components: Iterable[Component] = (),
 ) -> Run:
     """`orrery resume`: continues a run in place, to the tick `ticks` or to its planned end."""
-    _require_model(folder, model)
-    with between_ticks() as keep_going, _original_errors():
+    require_model(folder, model)
+    with between_ticks() as keep_going, original_errors():
         _native.resume(loader_of(model, components), request_of(folder, None, None, ticks, threads), keep_going)
-    return _ended(folder)
+    return ended(folder)
 
 
 def fork(
@@ -167,12 +167,12 @@ def fork(
     components: Iterable[Component] = (),
 ) -> Run:
     """`orrery fork`: a new run from another's last snapshot, or from the one kept `at` a tick."""
-    _require_model(folder, model)
+    require_model(folder, model)
     loader, request = loader_of(model, components), request_of(folder, set, seed, ticks, threads)
     options = options_of(out, every, keep_every, record, lineage)
-    with between_ticks() as keep_going, _original_errors():
+    with between_ticks() as keep_going, original_errors():
         made = _native.fork(loader, request, whole_or_none("at", at), options, keep_going)
-    return _ended(made)
+    return ended(made)
 
 
 def export(
@@ -184,6 +184,6 @@ def export(
     components: Iterable[Component] = (),
 ) -> list[Path]:
     """`orrery export`: writes a CSV file of the living for each kind into a new or empty folder, and returns them."""
-    _require_model(folder, model)
+    require_model(folder, model)
     files = _native.export(loader_of(model, components), os.fsencode(folder), os.fsencode(out), whole_or_none("at", at))
     return [Path(os.fsdecode(file)) for file in files]

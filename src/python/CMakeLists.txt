@@ -21,6 +21,10 @@ pybind11_add_module(orrery_python MODULE NO_EXTRAS)
 orrery_sources(orrery_python)
 target_include_directories(orrery_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(orrery_python PRIVATE orrery::scenario fmt::fmt)
+if(ORRERY_SERVER)
+    target_link_libraries(orrery_python PRIVATE orrery::serve)
+    target_compile_definitions(orrery_python PRIVATE ORRERY_SERVER)
+endif()
 orrery_quick_to_build(orrery_python)
 # As one file, pybind11's own code is compiled once.
 set_target_properties(orrery_python PROPERTIES

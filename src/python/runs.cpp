@@ -1,6 +1,7 @@
 #include <orrery/run/export.h>
 #include <orrery/run/run.h>
 #include <orrery/run/sweep.h>
+#include <orrery/serve/serve.h>
 
 #include "python/pulse.h"
 #include "run/files.h"
@@ -49,6 +50,20 @@ py::list exportModel(const Loader& loader, const std::string& folder, const std:
     for (const std::filesystem::path& file : written) files.append(py::bytes(file.string()));
     return files;
 }
+
+#ifdef ORRERY_SERVER
+py::bytes serveModel(const Loader& loader, const ModelRequest& request, const RunOptions& options,
+                     const std::string& listen, std::optional<std::uint16_t> port, const std::string& cert,
+                     const std::string& key, const std::string& publicUrl, py::handle onReady, py::handle keepGoing) {
+    const auto tell = [&](const std::string& link) {
+        const py::gil_scoped_acquire gil;
+        onReady(link);
+    };
+    return attend(options, keepGoing, [&](const RunOptions& all) {
+        return serve(loader.load, {request, all, {listen, port, cert, key, publicUrl}, tell});
+    });
+}
+#endif
 
 py::dict snapshotFiles(const std::string& folder) {
     py::dict files;
@@ -105,6 +120,9 @@ void bindRuns(py::module_& module) {
     module.def("fork", forkModel);
     module.def("export", exportModel);
     module.def("record_file", [](const std::string& kind) { return py::bytes(recordFileName(kind)); });
+#ifdef ORRERY_SERVER
+    module.def("serve", serveModel);
+#endif
     module.def("snapshots", snapshotFiles);
     module.def("sweep", sweepModel);
 }

@@ -13,3 +13,6 @@ orrery_quick_to_build(orrery_serve)
 
 # Beast takes longer to compile than all the rest, so nothing else may cause it to be compiled again.
 set_source_files_properties(http/server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(viewer/scan.cpp viewer/families.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+orrery_embed(orrery_serve viewer_files.inc ${PROJECT_SOURCE_DIR}/web/dist/viewer)

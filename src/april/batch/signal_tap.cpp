@@ -5,6 +5,7 @@
 #include <april/logic/partfactory.h>
 
 #include "april/life/life.h"
+#include "engine/seek.h"
 
 namespace april {
 
@@ -15,21 +16,15 @@ void SignalTap::watch(std::span<const Id> ids) {
     }
 }
 
-/// Rows seldom move, and the table's own index would slow every birth and death from then on.
 void SignalTap::findRow(Watched& watched) const {
-    if (const Kind* kind = watched.kind;
-        kind != nullptr && watched.row < kind->table->rows() && kind->columns.id[watched.row] == watched.id) {
+    for (const auto& kind : life_->kinds) {
+        if (watched.kind != nullptr && watched.kind != kind.get()) continue;
+        watched.row = orrery::seekRow(*kind->table, watched.id, watched.row);
+        if (watched.row == orrery::kNoRow) continue;
+        watched.kind = kind.get();
         return;
     }
     watched.kind = nullptr;
-    for (const auto& kind : life_->kinds) {
-        const std::span<const Id> ids = kind->table->ids();
-        const auto found = std::ranges::find(ids, watched.id);
-        if (found == ids.end()) continue;
-        watched.kind = kind.get();
-        watched.row = static_cast<Row>(found - ids.begin());
-        return;
-    }
 }
 
 void SignalTap::findRows() {

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 
 #include <orrery/run/export.h>
 #include <orrery/run/timeline.h>
+#include <orrery/serve/serve.h>
 #include <orrery/space/field.h>
 
 #include "cli/app/interruption.h"
@@ -188,6 +190,31 @@ int sweepCommand(const Program& program, const Arguments& arguments) {
     if (result.interrupted) return kExitInterrupted;
     return shown.failed > 0 ? kExitFailed : kExitDone;
 }
+
+#ifdef ORRERY_SERVER
+int serveCommand(const Program& program, const Arguments& arguments) {
+    const Interruption interruption;
+    ServeRequest request{arguments.model, arguments.run, arguments.address};
+    request.run.keepGoing = [](Tick) { return !Interruption::asked(); };
+    const auto say = [](const std::string& lines) {
+        fmt::print("{}\n", lines);
+        std::fflush(stdout);
+    };
+    request.onReady = [&](const std::string& link) {
+        say(fmt::format("Watch it at {}\nWhoever has the link can steer the world. Ctrl-C saves it and stops.", link));
+    };
+    request.onRunLeft = [&](const RunResult& result) {
+        if (arguments.quiet) return;
+        say(fmt::format("{}, with the digest {}. The run is in {}", howItEnded(result), result.digest,
+                        result.folder.string()));
+    };
+    return exitStatusOf(serve(loaderWithPlugins(program, arguments), request));
+}
+#else
+int serveCommand(const Program&, const Arguments&) {
+    throw InputError("this build has no server; `make serve` or `make install` builds one that has");
+}
+#endif
 
 int checkCommand(const Program& program, const Arguments& arguments) {
     if (program.checkGame && program.checkGame(arguments.model.file, arguments.json)) return kExitDone;

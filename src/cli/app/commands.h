@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <orrery/run/sweep.h>
+#include <orrery/serve/address.h>
 
 #include "cli/app/program.h"
 
@@ -23,6 +24,7 @@ struct Arguments {
     std::filesystem::path folder;  ///< Of the run to resume or fork.
     std::optional<Tick> at;
     SweepRequest sweep;  ///< Apart from its model and run.
+    ServerAddress address;
     bool quiet = false;
     bool json = false;
 };
@@ -31,6 +33,7 @@ int runCommand(const Program& program, Arguments arguments);
 int resumeCommand(const Program& program, const Arguments& arguments);
 int forkCommand(const Program& program, const Arguments& arguments);
 int sweepCommand(const Program& program, const Arguments& arguments);
+int serveCommand(const Program& program, const Arguments& arguments);
 int exportCommand(const Program& program, const Arguments& arguments);
 int checkCommand(const Program& program, const Arguments& arguments);
 int newCommand(const Program& program, const std::filesystem::path& folder);

@@ -144,6 +144,26 @@ CLI::App& addExport(CLI::App& app, const Program& program, Arguments& arguments)
     return command;
 }
 
+CLI::App& addServe(CLI::App& app, const Program& program, Arguments& arguments) {
+    CLI::App& serve = *app.add_subcommand("serve", "Run a world that can be watched and steered in a browser");
+    const char* const path =
+        program.needsScenario ? "A scenario, or a run's folder to go on from" : "A run's folder to go on from";
+    serve.add_option("PATH", arguments.model.file, path)->required(program.needsScenario)->type_name("");
+    ServerAddress& address = arguments.address;
+    addCount(serve, "--port", address.port, 0, 65535,
+             fmt::format("By default {} if it is free; 0 takes any free one", ServerAddress::kUsualPort));
+    serve.add_option("--listen", address.listen, "Any but loopback needs --cert and --key")->type_name("ADDRESS");
+    serve.add_option("--cert", address.cert, "A certificate chain in PEM, for HTTPS")->type_name("FILE");
+    serve.add_option("--key", address.key, "Its private key")->type_name("FILE");
+    serve.add_option("--public-url", address.publicUrl, "The address of a proxy in front")->type_name("URL");
+    addBuildOptions(serve, program, arguments);
+    addSettingOptions(serve, arguments);
+    addRunOptions(serve, arguments);
+    serve.get_option("--ticks")->description("The tick to end at; by default there is none");
+    serve.get_option("--quiet")->description("Print only the link");
+    return serve;
+}
+
 void refuseExtras(const CLI::App& app) {
     const std::vector<std::string> extras = app.remaining(true);
     if (extras.empty()) return;
@@ -167,6 +187,7 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     const CLI::App& resume = addResume(app, program, arguments);
     const CLI::App& fork = addFork(app, program, arguments);
     const CLI::App& sweep = addSweep(app, program, arguments);
+    const CLI::App& serve = addServe(app, program, arguments);
     const CLI::App& exporting = addExport(app, program, arguments);
     CLI::App& check = *app.add_subcommand("check", "Build a world without running it, and say what it holds");
     addModelOptions(check, program, arguments);
@@ -189,6 +210,7 @@ int parseAndRun(int argc, char** argv, const Program& program) {
     if (resume.parsed()) return resumeCommand(program, arguments);
     if (fork.parsed()) return forkCommand(program, arguments);
     if (sweep.parsed()) return sweepCommand(program, arguments);
+    if (serve.parsed()) return serveCommand(program, arguments);
     if (exporting.parsed()) return exportCommand(program, arguments);
     if (check.parsed()) return checkCommand(program, arguments);
     if (!app.get_subcommands().empty()) return newCommand(program, newFolder);

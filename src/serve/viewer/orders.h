@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include <orrery/engine/types.h>
+
+// What the page says, as JSON. web/viewer/protocol.ts is the other side.
+
+namespace orrery::viewer {
+
+/// A rectangle of a map, in cells.
+struct Box {
+    double west = 0;
+    double south = 0;
+    double east = 0;
+    double north = 0;
+
+    [[nodiscard]] double width() const { return east - west; }
+    [[nodiscard]] double height() const { return north - south; }
+};
+
+/// What one watcher looks at. It concerns nobody else.
+struct View {
+    std::size_t map = 0;
+    std::optional<Box> box{};             ///< By default the whole map.
+    std::optional<std::string> colour{};  ///< "kind", "family" or a column; by default, what suits the model.
+    Id followed = kNoId;
+    bool isTracking = false;  ///< The box keeps the followed actor in its middle.
+};
+
+/// A frame has been drawn, so there is room for another.
+struct Ack {};
+
+/// A control, which concerns everybody.
+struct Order {
+    enum class Verb : std::uint8_t { Play, Pause, Step, Speed, Save, Set, Restart };
+
+    Verb verb = Verb::Pause;
+    double speed = 0;                     ///< Ticks a second; 0 is unlimited.
+    std::optional<std::uint64_t> seed{};  ///< For Restart.
+    std::string name{};                   ///< A parameter, for Set and perhaps for Restart.
+    std::string value{};                  ///< In TOML.
+    std::uint64_t from = 0;               ///< The number of the watcher.
+};
+
+/// Throws std::invalid_argument.
+[[nodiscard]] std::variant<Ack, View, Order> parseMessage(std::string_view text);
+
+}  // namespace orrery::viewer
