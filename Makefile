@@ -6,12 +6,19 @@ JOBS ?= $(shell nproc)
 BUILD := build/release
 NEED := scripts/install-packages
 
-.PHONY: run program test asan tsan clang lint bench survival install wheel clean
+.PHONY: run serve program test asan tsan clang lint bench survival install wheel clean
 .NOTPARALLEL:
 
 ## run: evolve the meadow; ARGS="--seed 2" adds options
 run: program
 	$(BUILD)/bin/orrery run scenarios/meadow.toml $(ARGS)
+
+## serve: watch the meadow in a browser; ARGS as for run
+serve:
+	@$(NEED) build serve
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
+	cmake --build --preset release -j $(JOBS) --target orrery
+	@$(BUILD)/bin/orrery serve scenarios/meadow.toml $(ARGS)
 
 ## program: build only build/release/bin/orrery
 program: $(BUILD)/build.ninja

@@ -27,6 +27,7 @@ dependencies:
   - gtest
   - gmock
   - python >=3.11
+  - nodejs >=18  # The page's tests also need a Chromium, which conda-forge lacks.
   # The Python package
   - numpy >=1.24
   - pybind11 >=2.10
