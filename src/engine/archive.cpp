@@ -29,7 +29,7 @@ std::vector<std::string> keysOf(const auto& map) {
 std::span<const std::byte> Archive::Value::bytes(std::vector<std::byte>& room) const {
     if (!fetch) return lent != nullptr ? std::span(lent, size) : std::as_bytes(std::span(own));
     room.resize(size);
-    fetch(room);
+    fetch(0, room);
     return room;
 }
 
@@ -69,11 +69,37 @@ void Archive::fillBytes(std::string_view name, ValueType type, std::span<std::by
     if (const std::size_t saved = count(name, type); saved * sizeOf(type) != bytes.size()) {
         refuse(fmt::format("'{}' was saved with {} values, not {}", name, saved, bytes.size() / sizeOf(type)));
     }
+    fillShare(name, type, 0, bytes);
+}
+
+void Archive::lendShare(std::string_view name, ValueType type, std::span<const std::byte> bytes, const Peers& peers) {
+    if (!peers.several()) {
+        lendBytes(name, type, bytes);
+        return;
+    }
+    const Peers::Place place = peers.lineUp(bytes.size());
+    const auto fetch = [peers, bytes, place](std::size_t first, std::span<std::byte> room) {
+        using Range = std::array<std::size_t, 2>;
+        const auto within = [&](std::size_t at) { return std::clamp(at, place.before, place.before + bytes.size()); };
+        Parcels parcels;
+        for (const auto [from, to] : peers.gather(Range{first, first + room.size()})) {
+            parcels.emplace_back().putBytes(bytes.subspan(within(from) - place.before, within(to) - within(from)));
+        }
+        auto end = room.begin();
+        for (const Parcel& parcel : peers.exchange(std::move(parcels))) end = std::ranges::copy(parcel.bytes, end).out;
+    };
+    add(name, {.type = type, .size = place.total, .fetch = fetch, .share = bytes});
+}
+
+void Archive::fillShare(std::string_view name, ValueType type, std::size_t first, std::span<std::byte> bytes) const {
+    if (const std::size_t size = count(name, type) * sizeOf(type); first > size || bytes.size() > size - first) {
+        refuse(fmt::format("'{}' was saved with too few values", name));
+    }
     if (const Value& saved = value(name); saved.fetch) {
-        saved.fetch(bytes);
+        saved.fetch(first, bytes);
     } else {
         std::vector<std::byte> unused;
-        std::ranges::copy(saved.bytes(unused), bytes.begin());
+        std::ranges::copy(saved.bytes(unused).subspan(first, bytes.size()), bytes.begin());
     }
     if (type == ValueType::Bool && std::ranges::any_of(bytes, [](std::byte byte) { return byte > std::byte{1}; })) {
         std::ranges::fill(bytes, std::byte{0});

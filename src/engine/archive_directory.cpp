@@ -62,11 +62,15 @@ void ArchiveDirectory::encode(const Archive& archive, int depth) {
         appendName(name);
         appendRaw(bytes_, value.type);
         appendRaw(bytes_, std::uint64_t{value.size});
+        if (value.share && value.size > kLargestInlineValue) {
+            large_.push_back(*value.share);
+            continue;
+        }
         std::vector<std::byte> room;
         const std::span<const std::byte> bytes = value.bytes(room);
         if (!room.empty()) unpacked_.push_back(std::move(room));
         if (bytes.size() > kLargestInlineValue) {
-            large_.push_back(bytes);
+            large_.push_back(bytes.first(leads_ ? bytes.size() : 0));
         } else {
             bytes_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
         }
@@ -79,7 +83,7 @@ void ArchiveDirectory::encode(const Archive& archive, int depth) {
 }
 
 std::vector<std::span<const std::byte>> ArchiveDirectory::pieces() const {
-    std::vector pieces{std::as_bytes(std::span(bytes_))};
+    std::vector pieces{std::as_bytes(std::span(bytes_)).first(leads_ ? bytes_.size() : 0)};
     pieces.insert(pieces.end(), large_.begin(), large_.end());
     return pieces;
 }

@@ -51,13 +51,15 @@ struct ArchiveBlock {
 /// An archive's names, types and small values as bytes. Each large value has blocks of its own, in the same order.
 class ArchiveDirectory {
 public:
-    using Fetch = std::function<void(std::span<std::byte>)>;
+    using Fetch = std::function<void(std::size_t first, std::span<std::byte>)>;
     /// Is told the size of the next large value, and says how to get it.
     using NextLarge = std::function<Fetch(std::uint64_t)>;
 
-    explicit ArchiveDirectory(const Archive& archive) { encode(archive, 0); }
+    explicit ArchiveDirectory(const Archive& archive, const Peers& peers = {}) : leads_(peers.leads()) {
+        encode(archive, 0);
+    }
 
-    /// The directory, then the large values.
+    /// This rank's share of the directory, and then of each large value. The leader has all of what is not shared.
     [[nodiscard]] std::vector<std::span<const std::byte>> pieces() const;
 
     /// Throws ArchiveError.
@@ -69,6 +71,7 @@ private:
     void encode(const Archive& archive, int depth);
     static void decode(Cursor& cursor, const NextLarge& nextLarge, Archive& archive, int depth);
 
+    bool leads_;
     std::string bytes_;
     std::vector<std::span<const std::byte>> large_;
     std::vector<std::vector<std::byte>> unpacked_;  ///< Values that came from another file.

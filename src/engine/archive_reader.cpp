@@ -19,47 +19,57 @@ namespace {
 class BlockReader {
 public:
     // Without O_NONBLOCK, a pipe would be waited for.
-    BlockReader(const std::filesystem::path& path, int threads)
+    BlockReader(const std::filesystem::path& path, int threads, const Peers& peers)
         : file_(path, O_RDONLY | O_NONBLOCK), workers_(threads) {
         readHeader();
         readTable();
-        forEachBlock(0, table_.size(), [&](std::size_t block, std::span<const std::byte> room, Unpacker&) {
+        const auto [first, last] = peers.shareOf(table_.size());
+        forEachBlock(first, last - first, [&](std::size_t block, std::span<const std::byte> room, Unpacker&) {
             if (hashBytes(0, room) == table_[block].checksum) return;
             throw ArchiveError(fmt::format("is corrupt: the block at byte {} has a wrong checksum", offsets_[block]));
         });
+        peers.meet();
     }
 
     [[nodiscard]] std::uint64_t directoryBytes() const { return header_.directoryBytes; }
     [[nodiscard]] bool allClaimed() const { return unclaimed_ == table_.size(); }
 
-    /// Gives the next blocks to a value, and returns the first.
-    std::size_t claim(std::uint64_t bytes) {
-        const std::size_t first = unclaimed_;
+    /// Gives the next blocks to a value, and returns where it starts among all the unpacked bytes.
+    std::uint64_t claim(std::uint64_t bytes) {
+        const std::uint64_t start = starts_[unclaimed_];
         for (; bytes > 0; bytes -= table_[unclaimed_++].bytes) {
-            if (allClaimed() || table_[unclaimed_].bytes != std::min<std::uint64_t>(bytes, kArchiveBlockBytes)) {
+            if (allClaimed() || table_[unclaimed_].bytes > bytes) {
                 throw ArchiveError("its blocks do not match its directory");
             }
         }
-        return first;
+        return start;
     }
 
-    void unpack(std::size_t first, std::span<std::byte> bytes) {
+    void unpack(std::uint64_t start, std::span<std::byte> bytes) {
+        if (bytes.empty()) return;
+        const std::uint64_t end = start + bytes.size();
         const auto unpackOne = [&](std::size_t block, std::span<const std::byte> room, Unpacker& unpacker) {
             const ArchiveBlock& sizes = table_[block];
             if (!unpacker.context) unpacker.context.reset(ZSTD_createDCtx());
             if (!unpacker.context) throw std::bad_alloc();
-            if (ZSTD_decompressDCtx(unpacker.context.get(), &bytes[(block - first) * kArchiveBlockBytes], sizes.bytes,
-                                    room.data(), sizes.packedBytes) != sizes.bytes) {
+            const std::uint64_t from = std::max(start, starts_[block]);
+            const std::uint64_t size = std::min(end, starts_[block + 1]) - from;
+            std::byte* whole = size == sizes.bytes ? &bytes[from - start] : unpacker.spare.reserve(sizes.bytes);
+            if (ZSTD_decompressDCtx(unpacker.context.get(), whole, sizes.bytes, room.data(), sizes.packedBytes) !=
+                sizes.bytes) {
                 throw ArchiveError(fmt::format("the block at byte {} cannot be unpacked", offsets_[block]));
             }
+            if (size < sizes.bytes) std::copy_n(whole + (from - starts_[block]), size, &bytes[from - start]);
         };
-        forEachBlock(first, (bytes.size() + kArchiveBlockBytes - 1) / kArchiveBlockBytes, unpackOne);
+        const auto first = std::ranges::upper_bound(starts_, start) - 1;
+        forEachBlock(first - starts_.begin(), std::ranges::lower_bound(starts_, end) - first, unpackOne);
     }
 
 private:
     struct Unpacker {
         std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context{nullptr, ZSTD_freeDCtx};
         Buffer<std::byte> room;
+        Buffer<std::byte> spare;  ///< For a block of which only some is wanted.
     };
 
     void readHeader() {
@@ -93,6 +103,7 @@ private:
                     block.packedBytes <= ZSTD_compressBound(block.bytes));
             offsets_.push_back(offset);
             offset += block.room();
+            starts_.push_back(starts_.back() + block.bytes);
         }
         require(offset == header_.fileBytes - tableBytes);
     }
@@ -115,16 +126,17 @@ private:
     PerWorker<Unpacker> unpackers_;
     ArchiveHeader header_;
     std::vector<ArchiveBlock> table_;
-    std::vector<std::uint64_t> offsets_;
+    std::vector<std::uint64_t> offsets_;    ///< In the file.
+    std::vector<std::uint64_t> starts_{0};  ///< Among the unpacked bytes, and then their end.
     std::size_t unclaimed_ = 0;
 };
 
 Archive readContents(const std::shared_ptr<BlockReader>& blocks) {
-    const std::size_t first = blocks->claim(blocks->directoryBytes());
+    const std::uint64_t directoryStart = blocks->claim(blocks->directoryBytes());
     std::vector<std::byte> directory(blocks->directoryBytes());
-    blocks->unpack(first, directory);
+    blocks->unpack(directoryStart, directory);
     Archive archive = ArchiveDirectory::decode(directory, [&](std::uint64_t size) {
-        return [blocks, start = blocks->claim(size)](std::span<std::byte> bytes) { blocks->unpack(start, bytes); };
+        return [blocks, start = blocks->claim(size)](std::size_t first, std::span<std::byte> bytes) { blocks->unpack(start + first, bytes); };
     });
     if (!blocks->allClaimed()) throw ArchiveError("it has blocks that belong to nothing");
     return archive;
@@ -132,10 +144,10 @@ Archive readContents(const std::shared_ptr<BlockReader>& blocks) {
 
 }  // namespace
 
-Archive readArchive(const std::filesystem::path& file, int threads) {
+Archive readArchive(const std::filesystem::path& file, int threads, const Peers& peers) {
     std::shared_ptr<BlockReader> blocks;
     try {
-        blocks = std::make_shared<BlockReader>(file, threads);
+        blocks = std::make_shared<BlockReader>(file, threads, peers);
         return readContents(blocks);
     } catch (const ArchiveError& error) {
         throw ArchiveError(fmt::format("{}: {}{}", file.string(), blocks ? "is corrupt: " : "", error.what()));

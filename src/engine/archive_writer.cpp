@@ -92,21 +92,65 @@ std::uint64_t writeBlocks(const OpenFile& file, std::span<const std::span<const 
     return queue.end();
 }
 
-}  // namespace
-
-void writeArchive(const Archive& archive, const std::filesystem::path& file, const Workers& workers) {
-    const ArchiveDirectory directory(archive);
-    const std::vector<std::span<const std::byte>> pieces = directory.pieces();
-    std::vector<std::span<const std::byte>> blocks;
-    for (const std::span<const std::byte> piece : pieces) {
-        for (std::size_t at = 0; at < piece.size(); at += kArchiveBlockBytes) {
-            blocks.push_back(piece.subspan(at, std::min(kArchiveBlockBytes, piece.size() - at)));
+/// This rank's blocks, and their places among those of all ranks.
+struct OwnBlocks {
+    OwnBlocks(std::span<const std::span<const std::byte>> pieces, const Peers& peers) {
+        for (const std::span<const std::byte> piece : pieces) {
+            Peers::Place place = peers.lineUp((piece.size() + kArchiveBlockBytes - 1) / kArchiveBlockBytes);
+            for (std::size_t at = 0; at < piece.size(); at += kArchiveBlockBytes) {
+                bytes.push_back(piece.subspan(at, std::min(kArchiveBlockBytes, piece.size() - at)));
+                numbers.push_back(total + place.before++);
+            }
+            total += place.total;
         }
     }
 
+    std::vector<std::span<const std::byte>> bytes;
+    std::vector<std::size_t> numbers;
+    std::size_t total = 0;
+};
+
+/// The same for several ranks. Each packs its blocks twice, first to learn where they go, and so holds one at a time.
+std::uint64_t writeBlocksTogether(const OpenFile& file, const OwnBlocks& blocks, std::span<ArchiveBlock> table,
+                                  const Workers& workers, const Peers& peers) {
+    const auto packEach = [&](const auto& use) {
+        workers.parallelFor(blocks.bytes.size(), 1, [&](std::size_t next, std::size_t last, int) {
+            BlockPacker packer;
+            for (; next < last; ++next) use(blocks.numbers[next], packer.pack(blocks.bytes[next]), packer);
+        });
+    };
+    packEach([&](std::size_t number, const ArchiveBlock& block, const BlockPacker&) { table[number] = block; });
+    std::vector<std::uint64_t> words(table.size_bytes() / sizeof(std::uint64_t));
+    std::ranges::copy(std::as_bytes(table), std::as_writable_bytes(std::span(words)).begin());
+    peers.sumEach(words);
+    std::ranges::copy(std::as_bytes(std::span(words)), std::as_writable_bytes(table).begin());
+
+    std::vector<std::uint64_t> offsets{sizeof(ArchiveHeader)};
+    for (const ArchiveBlock& block : table) offsets.push_back(offsets.back() + block.room());
+    packEach([&](std::size_t number, const ArchiveBlock&, const BlockPacker& packer) {
+        file.write(offsets[number], packer.packedBytes());
+    });
+    file.sync();
+    peers.meet();
+    return offsets.back();
+}
+
+}  // namespace
+
+void writeArchive(const Archive& archive, const std::filesystem::path& file, const Workers& workers,
+                  const Peers& peers) {
+    const ArchiveDirectory directory(archive, peers);
+    const std::vector<std::span<const std::byte>> pieces = directory.pieces();
+    const OwnBlocks blocks(pieces, peers);
+    std::vector<ArchiveBlock> table(blocks.total);
+    if (!peers.leads()) {
+        writeBlocksTogether(OpenFile(peers.fromLeader(""), O_WRONLY), blocks, table, workers, peers);
+        return;
+    }
     DraftFile draft(file);
-    std::vector<ArchiveBlock> table(blocks.size());
-    const std::uint64_t end = writeBlocks(draft, blocks, table, workers);
+    static_cast<void>(peers.fromLeader(draft.path()));
+    const std::uint64_t end = peers.several() ? writeBlocksTogether(draft, blocks, table, workers, peers)
+                                              : writeBlocks(draft, blocks.bytes, table, workers);
     ArchiveHeader header{.version = kArchiveVersion,
                          .blockCount = static_cast<std::uint32_t>(table.size()),
                          .fileBytes = end + std::span(table).size_bytes(),

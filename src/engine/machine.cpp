@@ -1,6 +1,8 @@
 #include "engine/machine.h"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -48,6 +50,15 @@ std::uint64_t availableMemory() {
     if (getrlimit(RLIMIT_AS, &limit) == 0) holdTo(limit.rlim_cur, "VmSize:");
     if (getrlimit(RLIMIT_DATA, &limit) == 0) holdTo(limit.rlim_cur, "VmData:");
     return available;
+}
+
+void zeroAndRelease(std::span<std::byte> bytes) {
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    const std::size_t lead = std::min(bytes.size(), -reinterpret_cast<std::uintptr_t>(bytes.data()) % page);
+    const std::span<std::byte> pages = bytes.subspan(lead, (bytes.size() - lead) / page * page);
+    const bool released = madvise(pages.data(), pages.size(), MADV_DONTNEED) == 0;
+    std::ranges::fill(bytes.first(lead), std::byte{0});
+    std::ranges::fill(bytes.subspan(lead + (released ? pages.size() : 0)), std::byte{0});
 }
 
 }  // namespace orrery

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,5 +13,8 @@ namespace orrery {
 
 /// The bytes that this process can still take: the least of what the machine, its control groups and ulimit leave.
 [[nodiscard]] std::uint64_t availableMemory();
+
+/// Zeroes bytes of a Buffer, and gives their whole pages back to the system.
+void zeroAndRelease(std::span<std::byte> bytes);
 
 }  // namespace orrery

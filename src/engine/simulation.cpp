@@ -39,7 +39,30 @@ Part& Simulation::adopt(std::unique_ptr<Part> part) {
     if (findPart(part->name()) != nullptr) {
         throw std::invalid_argument(fmt::format("the name '{}' is taken", part->name()));
     }
+    part->peers_ = peers_;
     return *parts_.emplace_back(std::move(part));
+}
+
+void Simulation::runOnOwnShare(const std::function<void()>& work) {
+    const bool nested = agreedFree_.has_value();
+    try {
+        if (nested) addUpLedgers();
+        agreedFree_ = ledger_.free();
+        work();
+        addUpLedgers();
+    } catch (const std::exception& failure) {
+        peers_.fail(failure.what());
+        throw;
+    }
+    if (!nested) agreedFree_.reset();
+}
+
+void Simulation::addUpLedgers() {
+    const Energy free = *agreedFree_ + peers_.sum(ledger_.free() - *agreedFree_);
+    if (free > ledger_.total()) throw std::invalid_argument("together the ranks take more energy than is free");
+    ledger_ = Ledger(ledger_.total());
+    ledger_.bookDrawn(ledger_.total() - free);
+    agreedFree_ = free;
 }
 
 void Simulation::discard(const Part& part) {

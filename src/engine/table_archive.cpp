@@ -48,20 +48,24 @@ void checkColumns(const Table& table, const Archive& archive, std::size_t rows) 
 }  // namespace
 
 void Table::save(Archive& archive) const {
-    archive.put("added", added_);
-    for (const Toll& toll : tolls_) archive.put("deaths." + toll.cause, toll.count);
+    archive.put("added", peers().sum(added_));
+    for (const Toll& toll : tolls_) archive.put("deaths." + toll.cause, peers().sum(toll.count));
     Archive& values = archive.addGroup("columns");
     Archive& widths = archive.addGroup("widths");
     for (const auto& column : columns_) {
         widths.put(column->name(), column->options().width);
-        values.lendBytes(column->name(), column->type(), {column->bytes(), rows_ * column->rowBytes()});
+        values.lendShare(column->name(), column->type(), {column->bytes(), rows_ * column->rowBytes()}, peers());
     }
 }
 
 void Table::load(const Archive& archive) {
     const Archive& values = archive.group("columns");
-    const auto ids = values.get<std::vector<Id>>("id");
-    checkColumns(*this, archive, ids.size());
+    const std::size_t savedRows = values.count("id", valueTypeOf<Id>());
+    checkColumns(*this, archive, savedRows);
+    // Each rank takes some rows. It is for the model to send them on to where they belong.
+    const auto [first, last] = peers().shareOf(savedRows);
+    std::vector<Id> ids(last - first);
+    values.fillShare("id", valueTypeOf<Id>(), first * sizeof(Id), std::as_writable_bytes(std::span(ids)));
     std::vector<Id> living = ids;
     std::erase(living, kNoId);
     if (hasRepeatedId(living)) archive.refuse("an id is there twice");
@@ -73,10 +77,10 @@ void Table::load(const Archive& archive) {
     for (Row row = 0; row < rows_; ++row) remove(row);
     commit(Workers(1));
     addUnset(ids);
-    added_ = added;
+    added_ = peers().leads() ? added : 0;
     for (Toll& toll : tolls_) {
         const std::string key = "deaths." + toll.cause;
-        toll.count = archive.has(key) ? archive.get<std::uint64_t>(key) : 0;
+        toll.count = archive.has(key) && peers().leads() ? archive.get<std::uint64_t>(key) : 0;
     }
     for (Row row = 0; row < rows_; ++row) {
         if (alive(row)) continue;
@@ -84,7 +88,8 @@ void Table::load(const Archive& archive) {
         remove(row);
     }
     for (const auto& column : columns().subspan(1)) {
-        values.fillBytes(column->name(), column->type(), {column->bytes(), rows_ * column->rowBytes()});
+        const std::size_t bytes = column->rowBytes();
+        values.fillShare(column->name(), column->type(), first * bytes, {column->bytes(), rows_ * bytes});
     }
     // The model may have been built with narrower bounds than the saved one.
     for (const NamedValue& value : namedValues_) {

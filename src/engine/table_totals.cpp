@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <orrery/engine/hash.h>
 
@@ -14,7 +15,7 @@ __extension__ using SignedWide = __int128;
 
 /// Adds in fixed point, scaled to the largest value, because a float sum depends on its order.
 template <std::floating_point Real, class ForEach>
-double orderlessSum(const ForEach& forEachValue) {
+double orderlessSum(const ForEach& forEachValue, const Peers& peers) {
     double largest = 0;
     double notFinite = 0;
     forEachValue([&](Real value) {
@@ -24,18 +25,21 @@ double orderlessSum(const ForEach& forEachValue) {
             notFinite += value;
         }
     });
+    largest = peers.fold(largest, std::ranges::max);
+    notFinite = peers.fold(notFinite, std::plus());
     if (notFinite != 0 || largest == 0) return notFinite;
     const int shift = std::min(61 - std::ilogb(largest), 1000);
     const double scale = std::ldexp(1.0, shift);
     SignedWide sum = 0;
     forEachValue([&](Real value) { sum += static_cast<std::int64_t>(value * scale); });
-    return std::ldexp(static_cast<double>(sum), -shift);
+    return std::ldexp(static_cast<double>(peers.fold(sum, std::plus())), -shift);
 }
 
 }  // namespace
 
 double Table::mean(const AnyColumn& column) const {
-    if (count() == 0) return 0;
+    const std::uint64_t living = peers().sum(count());
+    if (living == 0) return 0;
     const double sum = withValueType(column.type(), [&]<class T>(T) {
         const auto forEachValue = [&](const auto& visit) {
             const T* values = Column<T>(column).data();
@@ -45,18 +49,19 @@ double Table::mean(const AnyColumn& column) const {
             }
         };
         if constexpr (std::is_floating_point_v<T>) {
-            return orderlessSum<T>(forEachValue);
+            return orderlessSum<T>(forEachValue, peers());
         } else {
             SignedWide exact = 0;
             forEachValue([&](T value) { exact += value; });
-            return static_cast<double>(exact);
+            return static_cast<double>(peers().fold(exact, std::plus()));
         }
     });
-    return sum / count();
+    return sum / static_cast<double>(living);
 }
 
 Table::Moments Table::moments(const NamedValue& value) const {
-    if (count() == 0) return {};
+    const std::uint64_t living = peers().sum(count());
+    if (living == 0) return {};
     // In fixed point the sums are exact. The bounds give the scale, with 30 bits for the larger of them.
     const int shift = 29 - std::ilogb(std::max({std::abs(value.min), std::abs(value.max), 0x1p-100F}));
     const double scale = std::ldexp(1.0, shift);
@@ -68,9 +73,10 @@ Table::Moments Table::moments(const NamedValue& value) const {
         sum += fixed;
         squares += fixed * fixed;
     }
-    const SignedWide scatter = (squares * count()) - (SignedWide{sum} * sum);
-    return {.mean = static_cast<double>(sum) / scale / count(),
-            .deviation = std::sqrt(static_cast<double>(scatter)) / scale / count()};
+    sum = peers().fold(sum, std::plus());
+    const SignedWide scatter = (peers().fold(squares, std::plus()) * living) - (SignedWide{sum} * sum);
+    return {.mean = static_cast<double>(sum) / scale / static_cast<double>(living),
+            .deviation = std::sqrt(static_cast<double>(scatter)) / scale / static_cast<double>(living)};
 }
 
 std::uint64_t Table::digest() const {
@@ -83,7 +89,7 @@ std::uint64_t Table::digest() const {
         for (const auto& column : columns_) end = std::copy_n(column->bytes(row), column->rowBytes(), end);
         sum += hashBytes(0, packed);
     }
-    return sum;
+    return peers().sum(sum);
 }
 
 Energy Table::energyHeld() const {
@@ -94,7 +100,7 @@ Energy Table::energyHeld() const {
         for (Row row = 0; row < rows_; ++row) sum += accounts[row];
         for (const Row gap : gaps()) sum -= accounts[gap];
     }
-    return sum;
+    return peers().sum(sum);
 }
 
 }  // namespace orrery

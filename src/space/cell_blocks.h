@@ -6,7 +6,7 @@
 #include <span>
 #include <type_traits>
 
-#include <orrery/space/bounds.h>
+#include <orrery/space/field.h>
 
 #include "engine/prefetch.h"
 
@@ -18,19 +18,28 @@ struct CellBlock {
 
     std::size_t first;
     std::size_t size;
+
+    [[nodiscard]] std::size_t end() const { return first + size; }
 };
 
 /// As narrow as it can be, for more lanes in a vector.
 template <class Amount>
 using BlockSum = std::conditional_t<(sizeof(Amount) < sizeof(std::uint32_t)), std::uint32_t, std::uint64_t>;
 
-[[nodiscard]] inline std::size_t blockCount(const Bounds& bounds) {
-    return (bounds.cells() + CellBlock::kMaxSize - 1) / CellBlock::kMaxSize;
+/// Of any length.
+[[nodiscard]] inline CellBlock cellsOf(const Bounds& bounds, Lines lines) {
+    return {.first = std::size_t{lines.first} * bounds.width, .size = std::size_t{lines.size()} * bounds.width};
 }
 
-[[nodiscard]] inline CellBlock blockAt(const Bounds& bounds, std::size_t number) {
-    const std::size_t first = number * CellBlock::kMaxSize;
-    return {.first = first, .size = std::min<std::size_t>(CellBlock::kMaxSize, bounds.cells() - first)};
+/// The blocks of a field cover its own lines.
+[[nodiscard]] inline std::size_t blockCount(const Field& field) {
+    return (cellsOf(field.bounds(), field.ownLines()).size + CellBlock::kMaxSize - 1) / CellBlock::kMaxSize;
+}
+
+[[nodiscard]] inline CellBlock blockAt(const Field& field, std::size_t number) {
+    const CellBlock own = cellsOf(field.bounds(), field.ownLines());
+    const std::size_t first = own.first + (number * CellBlock::kMaxSize);
+    return {.first = first, .size = std::min(CellBlock::kMaxSize, own.end() - first)};
 }
 
 template <class Value>

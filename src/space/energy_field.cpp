@@ -9,6 +9,7 @@
 #include <utility>
 
 #include <orrery/engine/simd.h>
+#include <orrery/space/territory.h>
 
 #include "space/cell_blocks.h"
 #include "space/patches.h"
@@ -69,7 +70,8 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
     : Field(std::move(name), bounds),
       spec_(spec),
       largestCap_(checkSpec(this->name(), bounds, spec)),
-      ledger_(&simulation.ledger()) {
+      ledger_(&simulation.ledger()),
+      territory_(Territory::of(simulation)) {
     const std::uint64_t cells = bounds.cells();
     if (simulation.find(this->name()) != nullptr) {
         throw std::invalid_argument(fmt::format("the name '{}' is taken", this->name()));
@@ -83,11 +85,12 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
     spec_.growth = std::min(spec.growth, spec.cap);
     if (largestCap_ > std::numeric_limits<std::uint8_t>::max()) planes_.emplace<Planes<std::uint16_t>>();
     if (largestCap_ > std::numeric_limits<std::uint16_t>::max()) planes_.emplace<Planes<std::uint32_t>>();
+    const CellBlock own = cellsOf(bounds, ownLines());
     const auto fill = [&]<class Amount>(Planes<Amount>& planes) {
         Amount* amounts = planes.amounts.reserve(cells + 1);
         if (spec.maps && spec.maps->growth.empty() && spec.maps->cap.empty()) {
             spec_.maps.reset();
-            for (std::size_t cell = 0; cell < cells; ++cell)
+            for (std::size_t cell = own.first; cell < own.end(); ++cell)
                 amounts[cell] = static_cast<Amount>(mappedAt(spec, cell).start);
             return;
         }
@@ -97,19 +100,20 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
             planes.caps.reserve(cells + 1);
             for (std::size_t cell = 0; cell < cells; ++cell) {
                 const CellAmounts at = mappedAt(spec, cell);
+                spec_.growth = std::max(spec_.growth, at.growth);
+                if (cell < own.first || cell >= own.end()) continue;
                 amounts[cell] = static_cast<Amount>(at.start);
                 planes.growths[cell] = static_cast<Amount>(at.growth);
                 planes.caps[cell] = static_cast<Amount>(at.cap);
-                spec_.growth = std::max(spec_.growth, at.growth);
             }
             return;
         }
         if (!spec_.patches) {
-            std::fill_n(amounts, cells, static_cast<Amount>(spec_.start));
+            std::fill_n(amounts + own.first, own.size, static_cast<Amount>(spec_.start));
             return;
         }
-        FertileCells fertile(bounds, *spec_.patches,
-                             Draws(simulation.seed(), 0, Purpose("patches of " + this->name())));
+        FertileCells fertile(bounds, ownLines(), *spec_.patches,
+                             Draws(simulation.seed(), 0, Purpose("patches of " + this->name())), simulation.peers());
         fertile.deal(spec_.start * cells, amounts);
         fertile.deal(spec_.growth * cells, planes.growths.reserve(cells + 1));
         fertile.deal(spec_.cap * cells, planes.caps.reserve(cells + 1));
@@ -118,22 +122,40 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
     ledger_->bookDrawn(price);
 }
 
+Lines EnergyField::ownLines() const { return territory_ == nullptr ? Field::ownLines() : territory_->own(); }
+
+std::vector<std::span<std::byte>> EnergyField::planes() {
+    std::vector<std::span<std::byte>> all;
+    withPlanes([&](const auto& planes) {
+        for (auto* plane : {planes.amounts.data(), planes.growths.data(), planes.caps.data()}) {
+            if (plane != nullptr) all.push_back(std::as_writable_bytes(std::span(plane, bounds().cells())));
+        }
+    });
+    return all;
+}
+
+bool EnergyField::isInside(Cell cell) const {
+    if (territory_ != nullptr) territory_->requireInSight({&cell, 1});
+    return cell < bounds().cells();
+}
+
 Energy EnergyField::amount(Cell cell) const {
-    return cell < bounds().cells() ? withPlanes([&](const auto& planes) -> Energy { return planes.amounts[cell]; }) : 0;
+    return isInside(cell) ? withPlanes([&](const auto& planes) -> Energy { return planes.amounts[cell]; }) : 0;
 }
 
 Energy EnergyField::growth(Cell cell) const {
-    if (cell >= bounds().cells()) return 0;
+    if (!isInside(cell)) return 0;
     return withPlanes(
         [&](const auto& planes) -> Energy { return planes.isEven() ? spec_.growth : planes.growths[cell]; });
 }
 
 Energy EnergyField::cap(Cell cell) const {
-    if (cell >= bounds().cells()) return 0;
+    if (!isInside(cell)) return 0;
     return withPlanes([&](const auto& planes) -> Energy { return planes.isEven() ? spec_.cap : planes.caps[cell]; });
 }
 
 Energy EnergyField::feed(Cell cell, Energy most) {
+    peers().requireAlone("feeding a field by hand");
     const Energy moved = std::min({most, cap(cell) - amount(cell), ledger_->free()});
     if (moved > 0) withPlanes([&](const auto& planes) { planes.amounts[cell] += moved; });
     ledger_->bookDrawn(moved);
@@ -141,6 +163,7 @@ Energy EnergyField::feed(Cell cell, Energy most) {
 }
 
 Energy EnergyField::harvest(Cell cell, Energy& account, Energy most) {
+    peers().requireAlone("harvesting a field by hand");
     const Energy moved = std::min(most, amount(cell));
     if (moved > 0) withPlanes([&](const auto& planes) { planes.amounts[cell] -= moved; });
     account += moved;
@@ -148,6 +171,7 @@ Energy EnergyField::harvest(Cell cell, Energy& account, Energy most) {
 }
 
 void EnergyField::fullness(std::span<const Cell> cells, std::span<float> shares) const {
+    if (territory_ != nullptr) territory_->requireInSight(cells);
     withPlanes([&](const auto& planes) {
         constexpr std::size_t kPiece = 256;
         alignas(64) std::array<int, kPiece> amounts;
@@ -184,8 +208,8 @@ void EnergyField::read(Cell first, std::span<double> values) const {
 std::uint64_t EnergyField::digest() const {
     // A sum over rows of cells, so that ranks which each own some rows can add theirs up.
     return withPlanes([&](const auto& planes) {
-        std::uint64_t sum = combine(spec_.growth, spec_.cap);
-        for (std::size_t y = 0; y < bounds().height; ++y) {
+        std::uint64_t sum = 0;
+        for (std::size_t y = ownLines().first; y < ownLines().last; ++y) {
             std::uint64_t hash = y;
             for (const auto* plane : {planes.amounts.data(), planes.growths.data(), planes.caps.data()}) {
                 if (plane == nullptr) continue;
@@ -193,20 +217,20 @@ std::uint64_t EnergyField::digest() const {
             }
             sum += hash;
         }
-        return sum;
+        return combine(spec_.growth, spec_.cap) + peers().sum(sum);
     });
 }
 
 Energy EnergyField::energyHeld() const {
     return withPlanes([&]<class Amount>(const Planes<Amount>& planes) {
         Energy sum = 0;
-        for (std::size_t number = 0; number < blockCount(bounds()); ++number) {
-            const CellBlock block = blockAt(bounds(), number);
+        for (std::size_t number = 0; number < blockCount(*this); ++number) {
+            const CellBlock block = blockAt(*this, number);
             sum += forEachLane(block.size, [amounts = &planes.amounts[block.first]](std::size_t i) {
                 return BlockSum<Amount>{amounts[i]};
             });
         }
-        return sum;
+        return peers().sum(sum);
     });
 }
 

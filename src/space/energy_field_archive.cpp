@@ -6,6 +6,8 @@
 
 #include <orrery/engine/archive.h>
 
+#include "space/cell_blocks.h"
+
 namespace orrery {
 
 EnergyField::EnergyField(std::string name, Bounds bounds, const Archive& layout, Simulation& simulation)
@@ -13,6 +15,7 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const Archive& layout,
       spec_{.growth = layout.get<Energy>("growth"), .cap = layout.get<Energy>("cap")},
       largestCap_(layout.get<Energy>("largest_cap")),
       ledger_(&simulation.ledger()) {
+    simulation.peers().requireAlone("loading a world by its own load()");
     if (spec_.growth > spec_.cap || spec_.cap > largestCap_ || largestCap_ > kMaxCap) layout.refuse("has wrong caps");
     if (layout.has("cover")) spec_.patches = {layout.get<double>("cover"), layout.get<double>("patch_size")};
     if (largestCap_ > std::numeric_limits<std::uint8_t>::max()) planes_.emplace<Planes<std::uint16_t>>();
@@ -27,6 +30,7 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const Archive& layout,
 }
 
 void EnergyField::saveLayout(Archive& archive) const {
+    peers().requireAlone("saving a world by its own save()");
     archive.put("growth", spec_.growth);
     archive.put("cap", spec_.cap);
     archive.put("largest_cap", largestCap_);
@@ -43,22 +47,26 @@ void EnergyField::saveLayout(Archive& archive) const {
 
 void EnergyField::save(Archive& archive) const {
     withPlanes([&]<class Amount>(const Planes<Amount>& planes) {
-        archive.lend("amounts", std::span<const Amount>(planes.amounts.data(), bounds().cells()));
+        const std::span amounts(planes.amounts.data(), bounds().cells());
+        archive.lendShare("amounts", valueTypeOf<Amount>(), std::as_bytes(ownLines().of(amounts, bounds())), peers());
     });
 }
 
 void EnergyField::load(const Archive& archive) {
-    const std::size_t cells = bounds().cells();
+    const CellBlock own = cellsOf(bounds(), ownLines());
     Energy spilt = 0;
     const auto take = [&]<class Saved>(Saved) {
         Buffer<Saved> saved;
-        archive.fill("amounts", std::span(saved.reserve(cells), cells));
+        if (archive.count("amounts", valueTypeOf<Saved>()) != bounds().cells()) archive.refuse("is of another size");
+        archive.fillShare("amounts", valueTypeOf<Saved>(), own.first * sizeof(Saved),
+                          std::as_writable_bytes(std::span(saved.reserve(own.size), own.size)));
         withPlanes([&]<class Amount>(const Planes<Amount>& planes) {
             const Amount* caps = planes.caps.data();
-            for (std::size_t cell = 0; cell < cells; ++cell) {
-                const Energy kept = std::min<Energy>(saved[cell], caps != nullptr ? caps[cell] : spec_.cap);
+            for (std::size_t cell = own.first; cell < own.end(); ++cell) {
+                const Energy was = saved[cell - own.first];
+                const Energy kept = std::min<Energy>(was, caps != nullptr ? caps[cell] : spec_.cap);
                 planes.amounts[cell] = static_cast<Amount>(kept);
-                spilt += saved[cell] - kept;
+                spilt += was - kept;
             }
         });
     };
@@ -67,6 +75,7 @@ void EnergyField::load(const Archive& archive) {
         case ValueType::U16: take(std::uint16_t{}); break;
         default: take(std::uint32_t{});
     }
+    spilt = peers().sum(spilt);
     if (spilt > ledger_->bound()) archive.refuse("holds more energy than is bound");
     ledger_->bookReleased(spilt);
 }

@@ -12,6 +12,8 @@
 namespace orrery {
 namespace {
 
+std::size_t growingBlocks(const EnergyField& field) { return field.spec().growth > 0 ? blockCount(field) : 0; }
+
 /// Returns `visit(amounts, wantOf)` for one block, where `wantOf(i)` is what its i-th cell would grow.
 template <class Visit>
 Energy withWants(const EnergyField& field, const CellBlock& block, const Visit& visit) {
@@ -106,17 +108,29 @@ private:
     std::array<Share, 256> shares_{};
 };
 
-}  // namespace
+/// Turns the demand of each block into that of all the cells before it: the earlier fields, and the earlier ranks'
+/// lines of its own. Returns the demand of the whole world.
+Energy lineUpDemands(std::span<Energy> demands, std::span<EnergyField* const> fields, const Peers& peers) {
+    Energy total = 0;
+    for (const EnergyField* field : fields) {
+        const std::span<Energy> own = demands.first(growingBlocks(*field));
+        const Peers::Place place = peers.lineUp(std::reduce(own.begin(), own.end()));
+        std::exclusive_scan(own.begin(), own.end(), own.begin(), total + place.before);
+        total += place.total;
+        demands = demands.subspan(own.size());
+    }
+    return total;
+}
 
-void growFields(Simulation& simulation, std::span<EnergyField* const> fields) {
+void growOwnLines(Simulation& simulation, std::span<EnergyField* const> fields) {
     // Sums `work(field, block, number among all blocks)`.
     const auto sumOverBlocks = [&](std::size_t grain, const auto& work) {
         std::atomic<Energy> sum = 0;
         std::size_t earlier = 0;
         for (const EnergyField* field : fields) {
-            const std::size_t blocks = field->spec().growth > 0 ? blockCount(field->bounds()) : 0;
+            const std::size_t blocks = growingBlocks(*field);
             simulation.workers().parallelFor(blocks, grain, [&](std::size_t first, std::size_t last, int) {
-                for (; first < last; ++first) sum += work(*field, blockAt(field->bounds(), first), earlier + first);
+                for (; first < last; ++first) sum += work(*field, blockAt(*field, first), earlier + first);
             });
             earlier += blocks;
         }
@@ -129,16 +143,14 @@ void growFields(Simulation& simulation, std::span<EnergyField* const> fields) {
     std::size_t blocks = 0;
     for (const EnergyField* field : fields) {
         mostDemand += Wide{field->spec().growth} * field->bounds().cells();
-        blocks += blockCount(field->bounds());
+        blocks += growingBlocks(*field);
     }
     if (mostDemand > ledger.free()) {
         std::vector<Energy> demands(blocks);
-        const Energy demand =
-            sumOverBlocks(kVectorGrain, [&](const auto& field, const auto& block, std::size_t number) {
-                return demands[number] = demandOf(field, block);
-            });
-        if (demand > ledger.free()) {
-            std::exclusive_scan(demands.begin(), demands.end(), demands.begin(), Energy{0});
+        sumOverBlocks(kVectorGrain, [&](const auto& field, const auto& block, std::size_t number) {
+            return demands[number] = demandOf(field, block);
+        });
+        if (const Energy demand = lineUpDemands(demands, fields, simulation.peers()); demand > ledger.free()) {
             const Rations rations(ledger.free(), demand, simulation.draws(Purpose("growth")).of(kNoId).below(demand));
             ledger.bookDrawn(sumOverBlocks(1, [&](const auto& field, const auto& block, std::size_t number) {
                 return rations.grow(field, block, demands[number]);
@@ -148,6 +160,12 @@ void growFields(Simulation& simulation, std::span<EnergyField* const> fields) {
     }
     ledger.bookDrawn(sumOverBlocks(
         kVectorGrain, [](const auto& field, const auto& block, std::size_t) { return growFully(field, block); }));
+}
+
+}  // namespace
+
+void growFields(Simulation& simulation, std::span<EnergyField* const> fields) {
+    simulation.onOwnShare([&] { growOwnLines(simulation, fields); });
 }
 
 }  // namespace orrery

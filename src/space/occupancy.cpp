@@ -5,6 +5,7 @@
 
 #include <orrery/engine/simd.h>
 
+#include "engine/machine.h"
 #include "space/cell_blocks.h"
 #include "space/row_cells.h"
 
@@ -14,7 +15,8 @@ void Occupancy::build(const Bounds& bounds, const Table* table, bool counting, c
     std::uint8_t* marks = marks_.reserve(bounds.cells() + 1);
     one_ += 2;
     if (one_ == 0) {
-        std::fill_n(marks, bounds.cells(), 0);
+        // Writing to them all would make a rank hold the whole world's.
+        zeroAndRelease(std::as_writable_bytes(std::span(marks, bounds.cells())));
         one_ = 2;
     }
     if (table == nullptr) return;

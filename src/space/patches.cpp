@@ -1,8 +1,9 @@
 #include "space/patches.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <functional>
+#include <numeric>
 
 namespace orrery {
 namespace {
@@ -30,7 +31,7 @@ std::vector<Between> betweenPosts(std::uint32_t cells, double spacing, double st
 }
 
 /// Adds random heights of up to `weight`, blended between posts, to the upper half of each key.
-void addHills(std::span<std::uint64_t> keys, const Bounds& bounds, double spacing, double weight, Random random) {
+void addHills(std::span<std::uint64_t> keys, const Bounds& bounds, Lines lines, double spacing, double weight, Random random) {
     const std::vector<Between> columns = betweenPosts(bounds.width, spacing, random.unit());
     const std::vector<Between> rows = betweenPosts(bounds.height, spacing, random.unit());
     const std::uint64_t seed = random.bits();
@@ -39,7 +40,7 @@ void addHills(std::span<std::uint64_t> keys, const Bounds& bounds, double spacin
     };
     std::vector<double> ridge(std::ranges::max(columns, {}, &Between::before).before + 2);
     auto key = keys.begin();
-    for (const Between& row : rows) {
+    for (const Between& row : std::span(rows).subspan(lines.first, lines.size())) {
         for (std::uint64_t post = 0; post < ridge.size(); ++post) {
             ridge[post] = blend(row, [&](std::uint64_t y) { return Random(combine(combine(seed, y), post)).unit(); });
         }
@@ -56,18 +57,31 @@ std::uint64_t FertileCells::count(const Bounds& bounds, const Patches& patches) 
     return std::max<std::uint64_t>(1, std::llround(patches.cover * static_cast<double>(bounds.cells())));
 }
 
-FertileCells::FertileCells(const Bounds& bounds, const Patches& patches, const Draws& draws) : cells_(bounds.cells()) {
-    for (std::size_t cell = 0; cell < cells_.size(); ++cell) cells_[cell] = cell;
+FertileCells::FertileCells(const Bounds& bounds, Lines lines, const Patches& patches, const Draws& draws, Peers peers)
+    : cells_(std::size_t{lines.size()} * bounds.width), count_(count(bounds, patches)), peers_(peers) {
+    std::iota(cells_.begin(), cells_.end(), std::uint64_t{lines.first} * bounds.width);
     // The second, finer layer hides the square lattice of the first.
-    addHills(cells_, bounds, patches.size, 1, draws.of(1));
-    addHills(cells_, bounds, patches.size * 0.6, 0.5, draws.of(2));
-    bringHighestForward(count(bounds, patches));
-    cells_.resize(count(bounds, patches));
+    addHills(cells_, bounds, lines, patches.size, 1, draws.of(1));
+    addHills(cells_, bounds, lines, patches.size * 0.6, 0.5, draws.of(2));
+    cells_.resize(bringHighestForward(count_));
 }
 
-void FertileCells::bringHighestForward(std::uint64_t count) {
-    if (count == 0) return;
-    std::ranges::nth_element(cells_, cells_.begin() + static_cast<std::ptrdiff_t>(count), std::greater{});
+/// A byte of the key at a time, since that needs only counts from the other ranks.
+std::size_t FertileCells::bringHighestForward(std::uint64_t count) {
+    std::span<std::uint64_t> open = cells_;
+    for (int shift = 56; shift >= 0 && count > 0; shift -= 8) {
+        const auto digitOf = [shift](std::uint64_t key) { return (key >> shift) & 0xffU; };
+        std::array<std::uint64_t, 256> counts{};
+        for (const std::uint64_t key : open) ++counts[digitOf(key)];
+        peers_.sumEach(counts);
+        std::uint64_t digit = counts.size() - 1;
+        for (; counts[digit] < count; --digit) count -= counts[digit];
+        const auto rest = std::ranges::partition(open, [&](std::uint64_t key) { return digitOf(key) > digit; });
+        const auto lower = std::ranges::partition(rest, [&](std::uint64_t key) { return digitOf(key) == digit; });
+        open = {rest.begin(), lower.begin()};
+        if (counts[digit] == count) return open.data() + open.size() - cells_.data();
+    }
+    return 0;
 }
 
 }  // namespace orrery

@@ -14,23 +14,26 @@ public:
     /// At least one.
     [[nodiscard]] static std::uint64_t count(const Bounds& bounds, const Patches& patches);
 
-    FertileCells(const Bounds& bounds, const Patches& patches, const Draws& draws);
+    /// Each rank finds those on its own `lines`.
+    FertileCells(const Bounds& bounds, Lines lines, const Patches& patches, const Draws& draws, Peers peers);
 
     /// Deals `total` out to the fertile cells of `plane` as evenly as whole numbers allow. What is left over goes to
     /// the highest, so a larger total never gives any cell less.
     template <class Amount>
     void deal(Energy total, Amount* plane) {
-        const std::uint64_t leftOver = total % cells_.size();
-        bringHighestForward(leftOver);
+        const std::size_t favoured = bringHighestForward(total % count_);
         for (std::size_t i = 0; i < cells_.size(); ++i) {
-            plane[static_cast<Cell>(cells_[i])] = static_cast<Amount>((total / cells_.size()) + (i < leftOver ? 1 : 0));
+            plane[static_cast<Cell>(cells_[i])] = static_cast<Amount>((total / count_) + (i < favoured ? 1 : 0));
         }
     }
 
 private:
-    void bringHighestForward(std::uint64_t count);
+    /// The `count` highest of the whole world. Returns how many of them are here.
+    std::size_t bringHighestForward(std::uint64_t count);
 
     std::vector<std::uint64_t> cells_;  ///< The height in the upper half, the cell in the lower.
+    std::uint64_t count_;               ///< In the whole world.
+    Peers peers_;
 };
 
 }  // namespace orrery

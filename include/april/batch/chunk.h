@@ -9,6 +9,7 @@
 
 #include <april/april.h>
 #include <april/batch/handles.h>
+#include <orrery/engine/short_list.h>
 #include <orrery/engine/simd.h>
 #include <orrery/engine/simulation.h>
 
@@ -50,6 +51,7 @@ public:
         float* slots;
         std::uint8_t* gates;
         std::size_t stride;
+        const orrery::Territory* territory = nullptr;  ///< Null unless the world is spread over ranks.
     };
 
     explicit Chunk(const Frame& frame) : frame_(frame) {}
@@ -132,13 +134,12 @@ public:
     /// The nearest to the i-th actor, other than itself. Ties are settled by lot.
     [[nodiscard]] std::optional<orrery::Neighbour<float>> nearest(const Neighbours& neighbours, std::size_t i) const;
 
-    /// Calls `visit(const orrery::Neighbour<float>&)` for all in reach of the i-th actor but itself, in an order that
-    /// is the same in every run.
+    /// Calls `visit(const orrery::Neighbour<float>&)` for all in reach of the i-th actor but itself, oldest first.
     template <class Visit>
     void forEachNeighbour(const Neighbours& neighbours, std::size_t i, const Visit& visit) const {
-        neighbours.index->forEachWithin(x()[i], y()[i], neighbours.radius, [&](const orrery::Neighbour<float>& other) {
-            if (other.id != ids()[i]) visit(other);
-        });
+        orrery::ShortList<orrery::Neighbour<float>> found;
+        findNeighbours(neighbours, i, found);
+        for (const orrery::Neighbour<float>& other : found) visit(other);
     }
 
     // Deeds. Each pointer is to size() values; what is not finite does nothing.
@@ -163,6 +164,8 @@ private:
     static constexpr std::size_t kProbesKept = 16;
 
     void findDirections();
+    void findNeighbours(const Neighbours& neighbours, std::size_t i,
+                        orrery::ShortList<orrery::Neighbour<float>>& found) const;
 
     Frame frame_;
     const std::uint8_t* gate_ = nullptr;  ///< Of the running actuator, if a reflex names it.

@@ -70,7 +70,8 @@ public:
 
     /// Refuses the kind unless `holds`, in a message that names this component.
     void require(bool holds, const std::string& problem) const;
-    /// Refuses the kind unless `cells` is from 0 to 2^20.
+    /// Declares how far it looks or moves, which is how far a rank sees into its neighbours' land. Probes and radii
+    /// count by themselves. Refuses the kind unless `cells` is from 0 to 2^20.
     [[nodiscard]] float distance(double cells) const;
     /// The same for all the values of a trait, which it then declares.
     Locus distance(const Trait& cells, const std::string& name);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <ranges>
 #include <span>
 #include <stdexcept>
@@ -15,6 +16,7 @@
 #include <vector>
 
 #include <orrery/engine/column.h>
+#include <orrery/engine/peers.h>
 
 namespace orrery {
 
@@ -110,6 +112,12 @@ public:
     void lendBytes(std::string_view name, ValueType type, std::span<const std::byte> bytes);
     void fillBytes(std::string_view name, ValueType type, std::span<std::byte> bytes) const;
 
+    /// For a value of which each rank has a share. It is all the shares, in the order of the ranks; they stay where
+    /// they are, so every rank must lend, read and write it.
+    void lendShare(std::string_view name, ValueType type, std::span<const std::byte> bytes, const Peers& peers);
+    /// Reads some of any value, from its byte `first` on.
+    void fillShare(std::string_view name, ValueType type, std::size_t first, std::span<std::byte> bytes) const;
+
     /// Of all names and values; 0 for an empty archive.
     [[nodiscard]] std::uint64_t digest() const;
 
@@ -119,15 +127,16 @@ public:
 private:
     friend class ArchiveDirectory;
 
-    /// Its bytes are lent, or still in a file, or else its own.
+    /// Its bytes are lent, or must be fetched from a file or the ranks, or else are its own.
     struct Value {
         ValueType type = ValueType::U8;
         std::size_t size = 0;  ///< In bytes.
         std::string own = {};
         const std::byte* lent = nullptr;
-        std::function<void(std::span<std::byte>)> fetch = {};
+        std::function<void(std::size_t first, std::span<std::byte>)> fetch = {};
+        std::optional<std::span<const std::byte>> share = {};  ///< This rank's.
 
-        /// `room` is used only for a value in a file.
+        /// `room` is used only for a value that must be fetched.
         [[nodiscard]] std::span<const std::byte> bytes(std::vector<std::byte>& room) const;
     };
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include <orrery/engine/peers.h>
 #include <orrery/engine/types.h>
 
 namespace orrery {
@@ -19,6 +20,10 @@ public:
     virtual ~Part() = default;
 
     [[nodiscard]] const std::string& name() const { return name_; }
+
+    /// Those of its simulation. If they are several, a table or field holds this rank's share, and its digest, totals
+    /// and saving are of the whole and must be asked for on every rank. Any other part is the same on all of them.
+    [[nodiscard]] const Peers& peers() const { return peers_; }
 
     /// Covers all that can change the future, and nothing that depends on threads, row order or observers.
     [[nodiscard]] virtual std::uint64_t digest() const = 0;
@@ -39,7 +44,10 @@ protected:
     [[nodiscard]] std::uint64_t digestOfSaved() const;
 
 private:
+    friend class Simulation;
+
     std::string name_;
+    Peers peers_;
 };
 
 }  // namespace orrery

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -72,6 +73,19 @@ public:
     /// Throws std::logic_error unless the parts hold exactly what the ledger says is bound.
     void audit() const;
 
+    /// The ranks that it is spread over; see Peers::Invitation. Each has the same clock, ids and ledger.
+    [[nodiscard]] const Peers& peers() const { return peers_; }
+    /// Runs `work`, in which each rank books only what its own rows and cells take and give. Then the ledger is of the
+    /// whole world again. If it throws on one rank, it does on all.
+    template <class Work>
+    void onOwnShare(const Work& work) {
+        if (peers_.several()) {
+            runOnOwnShare(std::cref(work));
+        } else {
+            work();
+        }
+    }
+
     [[nodiscard]] const Workers& workers() const { return workers_; }
     /// 0 means all that are available, which is the default. Never changes a result.
     void setThreads(int threads) { workers_ = Workers(threads); }
@@ -119,12 +133,16 @@ public:
 
 private:
     [[nodiscard]] Part* findPart(std::string_view name) const;
+    void runOnOwnShare(const std::function<void()>& work);
+    void addUpLedgers();
 
     Tick time_ = 0;
     Id nextId_ = 1;
     std::uint64_t seed_ = 0;
     Random stream_{0};
     Ledger ledger_;
+    Peers peers_ = Peers::Invitation::accept();
+    std::optional<Energy> agreedFree_;  ///< Inside onOwnShare(): what was free before this rank's own bookings.
     Workers workers_;
     std::vector<std::unique_ptr<Part>> parts_;
     std::vector<Measure> measures_;

@@ -108,7 +108,8 @@ public:
     [[nodiscard]] std::span<const Id> ids() const { return {ids_.data(), rows_}; }
     [[nodiscard]] bool alive(Row row) const { return ids_[row] != kNoId; }
 
-    /// Rows ever added and ever removed: a run records their differences as births and deaths.
+    /// Rows ever added and ever removed: a run records their differences as births and deaths. Like count() and
+    /// tolls(), they are this rank's term of a wrapping sum.
     [[nodiscard]] std::uint64_t added() const { return added_; }
     [[nodiscard]] std::uint64_t removed() const { return added_ - count(); }
 
@@ -186,6 +187,14 @@ public:
         gaps_[gapCount_] = row;
         gapCount_ += static_cast<Row>(condition);
     }
+
+    /// Where unpack() puts a row.
+    enum class Seat : std::uint8_t { Last, AnyFree };
+
+    /// A row travels to another rank by these three. It is neither a death nor a birth, and no observer hears of it.
+    void pack(Row row, Parcel& parcel) const;
+    void dismiss(Row row);
+    Row unpack(Parcel& parcel, Seat seat);
 
     /// Closes the gaps.
     void commit(const Workers& workers);

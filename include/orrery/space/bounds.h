@@ -5,6 +5,8 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include <orrery/engine/hash.h>
@@ -96,6 +98,24 @@ struct Bounds {
     bool operator==(const Bounds&) const = default;
 };
 
+/// Whole lines of cells, from `first` up to `last`.
+struct Lines {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+
+    [[nodiscard]] std::uint32_t size() const { return last - first; }
+    [[nodiscard]] bool contains(std::uint32_t line) const { return line >= first && line < last; }
+
+    /// Their stretch of something that has the same number of items for every line.
+    template <class T>
+    [[nodiscard]] std::span<T> of(std::span<T> whole, const Bounds& bounds) const {
+        const std::size_t items = whole.size() / bounds.height;
+        return whole.subspan(first * items, size() * items);
+    }
+};
+
+class Territory;
+
 /// Tells whoever draws a simulation what the "x" and "y" columns of its tables range over.
 class Area : public Part {
 public:
@@ -120,8 +140,11 @@ public:
     void load(const Archive& archive) override;
 
 private:
+    friend class Territory;
+
     Bounds bounds_;
     std::vector<Map> maps_;
+    std::shared_ptr<Territory> territory_;
 };
 
 }  // namespace orrery

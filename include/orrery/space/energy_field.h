@@ -90,6 +90,8 @@ public:
     [[nodiscard]] Number total() const override { return energyHeld(); }
     [[nodiscard]] double ceiling() const override { return static_cast<double>(largestCap_); }
     void read(Cell first, std::span<double> values) const override;
+    [[nodiscard]] Lines ownLines() const override;
+    [[nodiscard]] std::vector<std::span<std::byte>> planes() override;
     [[nodiscard]] std::uint64_t digest() const override;
     [[nodiscard]] Energy energyHeld() const override;
     void save(Archive& archive) const override;
@@ -97,10 +99,13 @@ public:
     void load(const Archive& archive) override;
 
 private:
+    [[nodiscard]] bool isInside(Cell cell) const;
+
     std::variant<Planes<std::uint8_t>, Planes<std::uint16_t>, Planes<std::uint32_t>> planes_;
     EnergyFieldSpec spec_;
     Energy largestCap_;
     Ledger* ledger_;
+    const Territory* territory_ = nullptr;  ///< Null unless the world is spread.
 };
 
 /// One tick's growth of all these fields. If the free pool cannot pay for all of it, the pool is used up, and each cell

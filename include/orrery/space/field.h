@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <orrery/engine/part.h>
 #include <orrery/space/bounds.h>
@@ -23,8 +24,15 @@ public:
     /// The value that a picture shows at full strength.
     [[nodiscard]] virtual double ceiling() const = 0;
 
-    /// Copies the cells from `first` on, as many as `values` holds.
+    /// Copies the cells from `first` on, as many as `values` holds. They must be on ownLines().
     virtual void read(Cell first, std::span<double> values) const = 0;
+
+    /// All, unless the world is spread over ranks.
+    [[nodiscard]] virtual Lines ownLines() const { return {0, bounds_.height}; }
+
+    /// For a Territory: each array that has a value for every cell. A rank touches only its own lines and halo, and so
+    /// the rest takes no memory.
+    [[nodiscard]] virtual std::vector<std::span<std::byte>> planes() { return {}; }
 
 private:
     Bounds bounds_;

@@ -16,6 +16,9 @@ public:
     /// leave the asker out, and costs more.
     void build(const Bounds& bounds, const Table* table, bool counting, const Workers& workers);
 
+    /// One more, after build(): a row of another rank.
+    void add(Cell cell) { marks_[cell] = one_ + (marks_[cell] >= one_ ? 1 : 0); }
+
     /// 1 for each cell that holds a row, else 0; also 0 for the number `bounds.cells()`. If the askers are themselves
     /// rows of the table, `homes` are their own cells, where it takes another row to give 1.
     void sense(std::span<const Cell> cells, std::span<const Cell> homes, std::span<float> found) const;

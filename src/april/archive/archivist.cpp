@@ -114,6 +114,7 @@ void Archivist::afterLoad() {
     const Archive& archive = *std::exchange(archive_, nullptr);
     const std::vector<const Archive*> kinds = numberedGroups(archive.group("kinds"));
     for (std::size_t i = 0; i < kinds.size(); ++i) resettle(*life_->kinds[i], *kinds[i]);
+    life_->borders.settle();
     life_->schedule = Schedule(*life_);
     life_->roster.reread();
     embodyActors();

@@ -10,7 +10,8 @@
 namespace april {
 
 void BatchRunner::noteWhatIsRead(const Kind& kind, RoleRange range) {
-    if (kind.claimRows == 0) return;
+    // A rank that has none of the kind must still show the others what they read.
+    if (kind.claimRows == 0 && life_->borders.territory() == nullptr) return;
     for (const Role role : range.roles()) {
         for (const Stage& stage : kind.stages[role]) {
             for (Whereabouts* seen : stage.occupancyRead) wanted_.emplace_back(seen)->occupancyWanted = true;
@@ -23,15 +24,34 @@ void BatchRunner::refreshWhatIsRead() {
     const orrery::Workers& workers = life_->simulation.workers();
     for (Whereabouts* seen : wanted_) {
         const Kind* kind = seen->kind;
+        if (!seen->occupancyWanted && !seen->indexWanted) continue;
+        Points ghosts = kind == nullptr ? Points{} : life_->borders.ghostsOf(*kind);
         if (std::exchange(seen->occupancyWanted, false)) {
             const bool counting = kind != nullptr && kind->sensesItself;
             seen->occupancy.build(life_->bounds, kind == nullptr ? nullptr : kind->table, counting, workers);
+            for (std::size_t i = 0; i < ghosts.ids.size(); ++i) {
+                seen->occupancy.add(life_->bounds.cellAt(ghosts.x[i], ghosts.y[i]));
+            }
         }
-        if (std::exchange(seen->indexWanted, false) && kind != nullptr) {
-            seen->index.build(*kind->table, kind->columns.x, kind->columns.y, workers);
-        }
+        if (std::exchange(seen->indexWanted, false) && kind != nullptr) buildIndex(*seen, std::move(ghosts));
     }
     wanted_.clear();
+}
+
+void BatchRunner::buildIndex(Whereabouts& seen, Points ghosts) const {
+    const Kind& kind = *seen.kind;
+    const orrery::Workers& workers = life_->simulation.workers();
+    if (ghosts.ids.empty()) {
+        seen.index.build(*kind.table, kind.columns.x, kind.columns.y, workers);
+        return;
+    }
+    const auto prepend = [rows = kind.table->rows()](auto& values, const auto& column) {
+        values.insert(values.begin(), column.data(), column.data() + rows);
+    };
+    prepend(ghosts.ids, kind.columns.id);
+    prepend(ghosts.x, kind.columns.x);
+    prepend(ghosts.y, kind.columns.y);
+    seen.index.build(ghosts.ids, ghosts.x.data(), ghosts.y.data(), workers);
 }
 
 Chunk::Frame BatchRunner::frameOf(const Kind& kind, Row first, Row size) const {
@@ -42,7 +62,8 @@ Chunk::Frame BatchRunner::frameOf(const Kind& kind, Row first, Row size) const {
             .size = size,
             .slots = kind.slotCount() > 0 ? kind.slotAt(0, first) : nullptr,
             .gates = kind.gateCount > 0 ? kind.gateAt(0, first) : nullptr,
-            .stride = kind.signalRows};
+            .stride = kind.signalRows,
+            .territory = life_->borders.territory()};
 }
 
 void BatchRunner::runChunk(const Kind& kind, RoleRange range, const Chunk::Frame& frame) {

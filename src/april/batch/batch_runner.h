@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "april/batch/signal_tap.h"
+#include "april/life/borders.h"
 #include "april/life/kind.h"
 
 namespace april {
@@ -34,6 +35,7 @@ private:
 
     void noteWhatIsRead(const Kind& kind, RoleRange range);
     void refreshWhatIsRead();
+    void buildIndex(Whereabouts& seen, Points ghosts) const;
     /// For the whole chunk from row `first`: its columns, and the cells that it stands on.
     void fetchAhead(const Kind& kind, std::size_t first) const;
     void runPass(Kind& kind, RoleRange range);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <orrery/space/territory.h>
+
 namespace april {
 
 namespace motion = orrery::motion;
@@ -44,12 +46,24 @@ const Chunk::Array<orrery::Cell>& Chunk::cells(const Probe& probe) {
 }
 
 void Chunk::sense(const Presence& presence, const Array<orrery::Cell>& cells, std::span<float> found) const {
+    if (frame_.territory != nullptr) frame_.territory->requireInSight({cells.data(), size()});
     presence.occupancy->sense({cells.data(), size()}, {homes_.data(), presence.ownKind ? size() : 0}, found);
 }
 
 std::optional<orrery::Neighbour<float>> Chunk::nearest(const Neighbours& neighbours, std::size_t i) const {
     constexpr orrery::Purpose kTies("nearest");
+    if (frame_.territory != nullptr) frame_.territory->requireInSight(y()[i], neighbours.radius);
     return neighbours.index->nearest(x()[i], y()[i], neighbours.radius, ids()[i], draws(kTies));
+}
+
+void Chunk::findNeighbours(const Neighbours& neighbours, std::size_t i,
+                           orrery::ShortList<orrery::Neighbour<float>>& found) const {
+    if (frame_.territory != nullptr) frame_.territory->requireInSight(y()[i], neighbours.radius);
+    neighbours.index->forEachWithin(x()[i], y()[i], neighbours.radius, [&](const orrery::Neighbour<float>& other) {
+        if (other.id != ids()[i]) found.push_back(other);
+    });
+    // The index's own order depends on how many it holds, and so on the ranks.
+    std::ranges::sort(found, {}, &orrery::Neighbour<float>::id);
 }
 
 void Chunk::turn(const float* degrees) {

@@ -16,6 +16,7 @@ void Declaration::require(bool holds, const std::string& problem) const { builde
 float Declaration::distance(double cells) const {
     require(cells >= 0 && cells <= orrery::motion::kMaxDistance,
             fmt::format("a distance is from 0 to {} cells, not {}", orrery::motion::kMaxDistance, cells));
+    builder_->stage_->reach = std::max(builder_->stage_->reach, static_cast<float>(cells));
     return static_cast<float>(cells);
 }
 
@@ -89,11 +90,13 @@ Probe Declaration::probe(double angle, double cells) const {
 }
 
 const orrery::EnergyField& Declaration::readsField(std::string_view field) {
+    builder_->stage_->looks = true;
     return **builder_->kind_->fieldsRead.insert(&builder_->field(field)).first;
 }
 
 Presence Declaration::readsPresence(const std::string& kind) {
     Whereabouts& seen = *builder_->stage_->occupancyRead.emplace_back(&builder_->whereabouts(kind));
+    builder_->stage_->looks = true;
     builder_->kind_->occupanciesRead.insert(&seen.occupancy);
     const bool ownKind = &seen == &builder_->life_->whereabouts(builder_->kind_->dna.kind());
     if (ownKind) builder_->kind_->sensesItself = true;
@@ -102,6 +105,7 @@ Presence Declaration::readsPresence(const std::string& kind) {
 
 Neighbours Declaration::readsNeighbours(const std::string& kind, double radius) {
     const Whereabouts& seen = *builder_->stage_->indexRead.emplace_back(&builder_->whereabouts(kind));
+    builder_->stage_->looks = true;
     return {.index = &seen.index, .radius = distance(radius)};
 }
 
@@ -118,7 +122,7 @@ Claim<std::uint8_t> Declaration::claimsBirth() {
 }
 
 Claim<std::uint8_t> Declaration::claimsMate(const Trait& reach) {
-    return builder_->addClaim<std::uint8_t>({.sort = ClaimColumn::Sort::Mate, .reach = distance(reach, "reach")});
+    return builder_->addClaim<std::uint8_t>({.sort = ClaimColumn::Sort::Mate, .reach = distance(reach, "reach"), .farthest = static_cast<float>(reach.max())});
 }
 
 }  // namespace april

@@ -68,7 +68,10 @@ void KindBuilder::addComponent(ID id) {
     if (std::unique_ptr<BatchComponent> component = factory->createBatch(id)) {
         stage_ = &kind_->stages[role_].emplace_back();
         stage_->id = id;
-        if (dynamic_cast<TableComponent*>(component.get()) != nullptr) kind_->hasTableComponents = true;
+        if (dynamic_cast<TableComponent*>(component.get()) != nullptr) {
+            life_->simulation.peers().requireAlone("a component that asks for the whole table");
+            kind_->hasTableComponents = true;
+        }
         stage_->component = std::move(component);
         gate = &stage_->gate;
         Declaration declaration(*this);
@@ -76,6 +79,7 @@ void KindBuilder::addComponent(ID id) {
         stage_->component->declare(declaration);
         stage_->slots.count = kind_->slotCount() - stage_->slots.first;
     } else if (const auto [port, fresh] = kind_->ports[role_].try_emplace(id); fresh) {
+        life_->simulation.peers().requireAlone(fmt::format("the object component '{}'", life_->world.nameForId(id)));
         const Wiring wiring = factory->wiring(id);
         if (wiring.slots > 0) port->second.slots = addSlots(wiring.slots);
         for (const std::string& actuator : wiring.triggers) {

@@ -1,7 +1,6 @@
 #include "april/life/births.h"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 #include <april/logic/actor.h>
@@ -9,6 +8,7 @@
 #include "april/life/cradle.h"
 #include "april/life/heredity.h"
 #include "april/life/life.h"
+#include "engine/flags.h"
 #include "engine/prefetch.h"
 
 namespace april {
@@ -20,6 +20,16 @@ void drawFounderGenes(const Kind& kind, Row row, orrery::Random& random) {
     for (const Stage* stage : kind.withGenes) {
         drawFounderGenes(kind, *stage, kind.genesOf(row).subspan(stage->genes.first, stage->genes.count), random);
     }
+}
+
+/// Of `count` ids from `first` on, those whose founders start on this rank's lines.
+std::vector<Id> ownFounders(Id first, std::uint64_t count, const Cradle& cradle, const orrery::Territory* territory) {
+    std::vector<Id> ids;
+    if (territory == nullptr) ids.reserve(count);
+    for (Id id = first; id < first + count; ++id) {
+        if (territory == nullptr || territory->own().contains(cradle.lineOfFounder(id))) ids.push_back(id);
+    }
+    return ids;
 }
 
 void prefetchParent(const Kind& kind, Row row) {
@@ -45,12 +55,12 @@ std::uint64_t Births::found(Life& life, Kind& kind, std::uint64_t count) {
     orrery::Simulation& simulation = life.simulation;
     const Energy price = kind.dna.energy();
     if (price > 0) count = std::min(count, simulation.ledger().free() / price);
-    std::vector<Id> ids(std::min<std::uint64_t>(count, orrery::Table::kMaxRows - kind.table->rows()));
-    std::iota(ids.begin(), ids.end(), simulation.nextId());
-    const Row firstRow = kind.table->addUnset(ids);
-    simulation.takeIds(ids.size());
-    simulation.ledger().bookDrawn(ids.size() * price);
+    count = std::min(count, orrery::Table::kMaxRows - simulation.peers().sum(kind.table->rows()));
     const Cradle cradle(simulation, life.bounds, kind, kind.dna);
+    const std::vector<Id> ids = ownFounders(simulation.nextId(), count, cradle, life.borders.territory());
+    const Row firstRow = kind.table->addUnset(ids);
+    simulation.takeIds(count);
+    simulation.onOwnShare([&] { simulation.ledger().bookDrawn(ids.size() * price); });
     const orrery::Draws draws = simulation.draws(kGenesPurpose);
     simulation.workers().parallelFor(ids.size(), kBirthsGrain, [&](std::size_t first, std::size_t last, int) {
         for (std::size_t i = first; i < last; ++i) {
@@ -60,7 +70,7 @@ std::uint64_t Births::found(Life& life, Kind& kind, std::uint64_t count) {
         }
     });
     for (const Id id : ids) life.roster.noteBirth(kind, id);
-    return ids.size();
+    return count;
 }
 
 void Births::file(Kind& kind, std::uint32_t claim, Row parent, Row partner) {
@@ -75,7 +85,7 @@ void Births::file(Kind& kind, std::uint32_t claim, Row parent, Row partner) {
 
 void Births::collectDivisions(Kind& kind, const ClaimColumn& claim, std::uint32_t number) {
     const Energy price = kind.dna.energy();
-    forEachSet(claim.as<std::uint8_t>(), kind.claimRows, [&](Row row) {
+    orrery::forEachSet(claim.as<std::uint8_t>(), kind.claimRows, [&](Row row) {
         if (kind.table->alive(row) && (!filingPlain_ || kind.columns.energy[row] >= price))
             file(kind, number, row, row);
     });
@@ -83,41 +93,11 @@ void Births::collectDivisions(Kind& kind, const ClaimColumn& claim, std::uint32_
 
 void Births::collectMatings(Kind& kind, const ClaimColumn& claim, std::uint32_t number) {
     const Energy price = filingPlain_ ? halves(kind.dna.energy())[0] : 0;
-    willing_.clear();
-    ids_.clear();
-    willingX_.clear();
-    willingY_.clear();
-    forEachSet(claim.as<std::uint8_t>(), kind.claimRows, [&](Row row) {
-        if (!kind.table->alive(row) || kind.columns.energy[row] < price) return;
-        willing_.push_back(row);
-        ids_.push_back(kind.columns.id[row]);
-        willingX_.push_back(kind.columns.x[row]);
-        willingY_.push_back(kind.columns.y[row]);
-    });
-    if (willing_.size() < 2) return;
-
-    const orrery::Workers& workers = life_->simulation.workers();
-    const orrery::Draws draws = life_->simulation.draws(orrery::Purpose("mate"));
-    if (!mates_) mates_.emplace(life_->bounds);
-    mates_->build(ids_, willingX_.data(), willingY_.data(), workers);
-    picks_.assign(willing_.size(), orrery::kNoRow);
-    workers.parallelFor(willing_.size(), 1024, [&](std::size_t first, std::size_t last, int) {
-        for (std::size_t i = first; i < last; ++i) {
-            std::uint64_t best = std::numeric_limits<std::uint64_t>::max();
-            const float reach = claim.reach.gene ? kind.genesOf(willing_[i])[*claim.reach.gene] : claim.reach.fixed;
-            mates_->forEachWithin(willingX_[i], willingY_[i], reach, [&](const orrery::Neighbour<float>& other) {
-                const std::uint64_t rank = draws.rank(ids_[i], other.id);
-                if (other.row == i || rank > best) return;
-                best = rank;
-                picks_[i] = other.row;
-            });
-        }
-    });
-    for (Row i = 0; i < willing_.size(); ++i) {
-        const Row other = picks_[i];
-        // A lot decides on whose spot the child starts.
-        if (other != orrery::kNoRow && picks_[other] == i && draws.rank(ids_[i]) < draws.rank(ids_[other])) {
-            file(kind, number, willing_[i], willing_[other]);
+    for (const auto [parent, partner] : courtship_.pairOff(kind, claim, price)) {
+        if (parent != orrery::kNoRow) {
+            file(kind, number, parent, partner);
+        } else {
+            kind.columns.energy[partner] -= halves(kind.dna.energy())[1];
         }
     }
 }
@@ -134,7 +114,9 @@ std::span<const orrery::Parents> Births::parentsOf(const Kind& kind, std::span<c
 
 void Births::deliverToColumns(std::span<const Birth> births) {
     orrery::Simulation& simulation = life_->simulation;
-    const Id firstId = simulation.takeIds(births.size());
+    // Ranks own whole rows of cells, in order, so their births are in order too.
+    const orrery::Peers::Place place = simulation.peers().lineUp(births.size());
+    const Id firstId = simulation.takeIds(place.total) + place.before;
     const orrery::Draws draws = simulation.draws(kGenesPurpose);
     for (const auto& kind : life_->kinds) {
         ids_.clear();
@@ -193,6 +175,7 @@ void Births::settle() {
         std::ranges::sort(*births, {}, [](const Birth& birth) { return std::tie(birth.order, birth.claim); });
     }
     deliverToColumns(plain_);
+    courtship_.dismissVisitors();
     deliverToFactories(withObjects_);
 }
 

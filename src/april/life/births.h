@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
+#include "april/life/courtship.h"
 #include "april/life/kind.h"
 
 namespace april {
@@ -14,7 +14,7 @@ class Life;
 /// Settles the claims for children.
 class Births {
 public:
-    explicit Births(Life& life) : life_(&life) {}
+    explicit Births(Life& life) : life_(&life), courtship_(life) {}
 
     void settle();
 
@@ -45,11 +45,7 @@ private:
     std::vector<Id> ids_;
     std::vector<const Birth*> ofKind_;
     std::vector<orrery::Parents> parents_;
-    std::vector<Row> willing_;
-    std::vector<float> willingX_;
-    std::vector<float> willingY_;
-    std::vector<Row> picks_;
-    std::optional<orrery::PointIndex<float>> mates_;
+    Courtship courtship_;
 };
 
 }  // namespace april

@@ -48,11 +48,11 @@ public:
     /// With no birthplace it is a founder, anywhere.
     void fill(Row row, const std::optional<Birthplace>& place) const {
         const LifeColumns& columns = kind_->columns;
-        orrery::Random random = draws_.of(columns.id[row]);
-        columns.heading[row] = static_cast<float>(random.uniform(-180, 180));
-        columns.span[row] = saturatingSum(age_ - (age_ / 16), random.below((age_ / 16 * 2) + 1));
-        columns.x[row] = place ? place->x : anywhere(bounds_.width, random);
-        columns.y[row] = place ? place->y : anywhere(bounds_.height, random);
+        const Lot lot = lotOf(columns.id[row], place);
+        columns.heading[row] = lot.heading;
+        columns.span[row] = lot.span;
+        columns.x[row] = lot.x;
+        columns.y[row] = lot.y;
         columns.generation[row] = place ? place->generation : 0;
         columns.birth[row] = time_;
         columns.age[row] = 0;
@@ -64,7 +64,26 @@ public:
         }
     }
 
+    [[nodiscard]] std::uint32_t lineOfFounder(Id id) const {
+        return static_cast<std::uint32_t>(lotOf(id, std::nullopt).y);
+    }
+
 private:
+    struct Lot {
+        float heading;
+        std::uint64_t span;
+        float x;
+        float y;
+    };
+
+    [[nodiscard]] Lot lotOf(Id id, const std::optional<Birthplace>& place) const {
+        orrery::Random random = draws_.of(id);
+        return {.heading = static_cast<float>(random.uniform(-180, 180)),
+                .span = saturatingSum(age_ - (age_ / 16), random.below((age_ / 16 * 2) + 1)),
+                .x = place ? place->x : anywhere(bounds_.width, random),
+                .y = place ? place->y : anywhere(bounds_.height, random)};
+    }
+
     static float anywhere(std::uint32_t extent, orrery::Random& random) {
         return std::min(static_cast<float>(random.uniform(0, extent)), orrery::justBelow(static_cast<float>(extent)));
     }

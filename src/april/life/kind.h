@@ -62,6 +62,8 @@ struct Stage {
     std::vector<Whereabouts*> occupancyRead;
     std::vector<Whereabouts*> indexRead;
     std::optional<std::uint32_t> gate;
+    float reach = 0;     ///< The farthest distance that it has declared.
+    bool looks = false;  ///< At a field or at others.
 };
 
 /// A parameter of a batch component that is a gene.
@@ -97,6 +99,7 @@ struct ClaimColumn {
     orrery::EnergyField* field = nullptr;
     Whereabouts* prey = nullptr;
     Locus reach = {};
+    float farthest = 0;  ///< The most that `reach` can be.
 };
 
 /// The roles from `first` up to `last`, as places in kRoles.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "engine/flags.h"
 #include "engine/prefetch.h"
 
 namespace april {
@@ -24,22 +25,33 @@ const Energy* upkeepOf(const Kind& kind, Row first, Row size, const orrery::Draw
     return room.data();
 }
 
-}  // namespace
-
-Life::Life(World& owner, const WorldSpec& spec) : world(owner), bounds(spec.bounds), simulation(spec.seed) {
+const orrery::Bounds& checked(const orrery::Bounds& bounds) {
     if (!bounds.valid()) {
         throw std::invalid_argument(
             fmt::format("a world cannot be {} by {}: each side is 1 to {}, with at most {} cells", bounds.width,
                         bounds.height, orrery::Bounds::kMaxSide, orrery::Bounds::kMaxCells));
     }
+    return bounds;
+}
+
+}  // namespace
+
+Life::Life(World& owner, const WorldSpec& spec)
+    : world(owner), bounds(checked(spec.bounds)), simulation(spec.seed), archivist(&simulation.add<Archivist>(*this)) {
     simulation.ledger().setTotal(spec.energy);
-    archivist = &simulation.add<Archivist>(*this);
     simulation.setTick([&owner] { owner.advance(); });
 }
 
 Kind* Life::findKind(ID kind) const {
     const auto found = whereabouts_.find(kind);
     return found == whereabouts_.end() ? nullptr : found->second.kind;
+}
+
+std::vector<orrery::Table*> Life::tables() const {
+    std::vector<orrery::Table*> all;
+    all.reserve(kinds.size());
+    for (const auto& kind : kinds) all.push_back(kind->table);
+    return all;
 }
 
 void Life::beginTick() {
@@ -70,7 +82,7 @@ void Life::payUpkeep() {
                     dying[i] = old || poor ? 1 : 0;
                     return payment;
                 });
-            forEachSet(dying.data(), size, [&](std::size_t i) {
+            orrery::forEachSet(dying.data(), size, [&](std::size_t i) {
                 const Row row = first + i;
                 victims[worker].push_back(
                     {kind.get(), row, columns.age[row] > columns.span[row] ? Death::Age : Death::Hunger});
@@ -136,6 +148,7 @@ void Life::commit() {
         kind->reserveClaims(kind->table->rows());
         kind->clearClaims(kind->claimRows, kind->table->rows());
     }
+    borders.migrate();
     for (orrery::EnergyField* field : fields) grazing_.settle(*field);
     hunting_.settle();
     births_.settle();
@@ -152,7 +165,8 @@ void Life::sortScatteredKinds() {
         // Each newborn ends up in a row far from its neighbours', and the others drift apart.
         const bool scattered = table.added() - kind->addedWhenSorted > table.rows() / 10 ||
                                simulation.time() - kind->sortedAt > kLongestWait;
-        if (table.rows() < kLeastRows || !scattered) continue;
+        // All ranks sort in the same tick, since the others would only wait.
+        if (!simulation.peers().any(table.rows() >= kLeastRows && scattered)) continue;
         orrery::sortByPlace(bounds, table, simulation.workers());
         kind->sortedAt = simulation.time();
         kind->addedWhenSorted = table.added();

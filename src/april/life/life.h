@@ -9,6 +9,7 @@
 #include "april/archive/archivist.h"
 #include "april/batch/batch_runner.h"
 #include "april/life/births.h"
+#include "april/life/borders.h"
 #include "april/life/callbacks.h"
 #include "april/life/events.h"
 #include "april/life/grazing.h"
@@ -39,6 +40,9 @@ public:
     [[nodiscard]] Whereabouts& whereabouts(ID kind) { return whereabouts_.try_emplace(kind, bounds).first->second; }
     /// Null until it is made.
     [[nodiscard]] Kind* findKind(ID kind) const;
+
+    /// Of the kinds.
+    [[nodiscard]] std::vector<orrery::Table*> tables() const;
 
     /// Whoever is born from now on waits for the next tick.
     void beginTick();
@@ -92,7 +96,8 @@ public:
     World& world;
     orrery::Bounds bounds;
     orrery::Simulation simulation;
-    Archivist* archivist = nullptr;  ///< A part of the simulation.
+    Archivist* archivist;  ///< A part of the simulation.
+    Borders borders{*this};
     std::vector<orrery::EnergyField*> fields;
     std::vector<std::unique_ptr<Kind>> kinds;  ///< Users' code may add to it, so walk it by index around callbacks.
     bool ticking = false;
@@ -117,23 +122,5 @@ private:
     Id firstNewborn_ = 1;
     bool inStage_ = false;
 };
-
-/// Calls `visit(index)` for each byte that is not 0; quick where they are rare.
-template <class Visit>
-void forEachSet(const std::uint8_t* flags, std::size_t size, const Visit& visit) {
-    std::size_t at = 0;
-    for (; at + sizeof(std::uint64_t) <= size; at += sizeof(std::uint64_t)) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, flags + at, sizeof word);
-        while (word != 0) {
-            const int byte = std::countr_zero(word) / 8;
-            visit(at + byte);
-            word &= ~(std::uint64_t{0xff} << (8 * byte));
-        }
-    }
-    for (; at < size; ++at) {
-        if (flags[at] != 0) visit(at);
-    }
-}
 
 }  // namespace april

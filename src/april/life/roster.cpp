@@ -11,6 +11,7 @@ namespace april {
 using orrery::kNoId;
 
 void Roster::build() {
+    life_->simulation.peers().requireAlone("a model that walks its actors one by one");
     if (std::exchange(inUse_, true)) return;
     std::vector<std::pair<Id, Kind*>> living;
     for (const auto& kind : life_->kinds) {
@@ -29,6 +30,7 @@ void Roster::append(Kind& kind, Id id) {
 }
 
 void Roster::addBare(Actor& actor) {
+    life_->simulation.peers().requireAlone("a kind with its own factory or with object components");
     bare_.push_back(&actor);
     actor.place_ = static_cast<std::uint32_t>(bare_.size() - 1);
     actor.incRef();

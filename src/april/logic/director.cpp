@@ -14,10 +14,14 @@ void runStage(World* world, const Work& work) {
 
 template <class... Deal>
 void runAllComponents(Life& life, const Deal&... deal) {
-    life.schedule.update();
-    life.batches.runBeforeObjects();
-    life.schedule.run(deal...);
-    life.batches.runAfterObjects();
+    life.simulation.onOwnShare([&] {
+        life.borders.openHalo();
+        life.schedule.update();
+        life.batches.runBeforeObjects();
+        life.schedule.run(deal...);
+        life.batches.runAfterObjects();
+        life.borders.closeHalo();
+    });
 }
 
 }  // namespace
@@ -53,7 +57,7 @@ void Director::stepEventSources() {
 }
 
 void Director::payUpkeep() {
-    runStage(world(), [](Life& life) { life.payUpkeep(); });
+    runStage(world(), [](Life& life) { life.simulation.onOwnShare([&] { life.payUpkeep(); }); });
 }
 
 void Director::runComponents() {
@@ -69,7 +73,7 @@ void Director::runActor(Actor* actor) {
 }
 
 void Director::commit() {
-    runStage(world(), [](Life& life) { life.commit(); });
+    runStage(world(), [](Life& life) { life.simulation.onOwnShare([&] { life.commit(); }); });
 }
 
 void Director::expireEvents() {

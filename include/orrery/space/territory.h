@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <orrery/engine/simulation.h>
+#include <orrery/space/bounds.h>
+
+namespace orrery {
+
+class Field;
+
+/// How a world is divided among ranks: each owns a band of whole lines of cells, the lowest rank the southernmost, and
+/// the rows whose "y" is in it. It also sees a halo of its neighbours' lines. No result depends on the borders.
+///
+/// The calls that send anything must be made on every rank.
+class Territory {
+public:
+    /// Bytes that belong to each row of a table without being a column, and travel with it.
+    struct Luggage {
+        Bytes* bytes;
+        std::size_t rowBytes;
+    };
+
+    /// In even bands. Throws std::invalid_argument if there are more ranks than lines.
+    Territory(Bounds bounds, Peers peers);
+
+    /// That of the simulation's Area; null unless it is spread.
+    [[nodiscard]] static Territory* of(const Simulation& simulation);
+
+    [[nodiscard]] const Peers& peers() const { return peers_; }
+    [[nodiscard]] Lines linesOf(int rank) const { return {borders_[rank], borders_[rank + 1]}; }
+    [[nodiscard]] Lines own() const { return linesOf(peers_.rank()); }
+    [[nodiscard]] int ownerOf(std::uint32_t line) const {
+        return static_cast<int>(std::ranges::upper_bound(borders_, line) - borders_.begin() - 1);
+    }
+
+    // The halo
+
+    /// Makes it wide enough for all that is within `reach` of this rank's own lines; 0 for none.
+    void setReach(double reach);
+
+    /// Both throw std::logic_error for what lies beyond the halo. The number `bounds.cells()` is in sight.
+    void requireInSight(std::span<const Cell> cells) const;
+    void requireInSight(double y, double radius) const;
+
+    /// Calls `visit(rank)` for each other rank that has this line, one of our own, in its halo.
+    template <class Visit>
+    void forEachWatcher(std::uint32_t line, const Visit& visit) const {
+        for (const int rank : neighbours_) {
+            if (distance(linesOf(rank), line) <= halo_) visit(rank);
+        }
+    }
+
+    /// Every living row that may be in another rank's halo.
+    [[nodiscard]] std::vector<Row> rowsNearBorders(const Table& table) const;
+
+    /// Brings a field's halo up to date.
+    void fillHalo(Field& field) const;
+
+    // Moving
+
+    /// Sends each row that is not on this rank's lines to its owner. That may leave gaps.
+    void sendHome(Table& table, std::span<const Luggage> luggage = {}) const;
+
+    /// Whether some rank has clearly more than its share of the work.
+    [[nodiscard]] bool isUneven(std::span<Table* const> tables) const;
+    /// Moves the borders so that all have the same work, and the fields' cells with them. Call sendHome() next.
+    void balance(std::span<Table* const> tables, std::span<Field* const> fields);
+
+private:
+    /// In lines; 0 for one of them.
+    [[nodiscard]] std::uint32_t distance(Lines lines, std::uint32_t line) const;
+    [[nodiscard]] std::uint64_t workOfCells(std::uint32_t lines) const;
+    /// Gives each rank those of the others' own lines that it `wants`.
+    void sendLines(Field& field, const std::function<bool(int, std::uint32_t)>& wants) const;
+    [[noreturn]] void refuseSight() const;
+
+    Bounds bounds_;
+    Peers peers_;
+    std::vector<std::uint32_t> borders_;  ///< Each rank's first line, and then the height.
+    std::uint32_t halo_ = 0;              ///< Lines on each side.
+    std::vector<int> neighbours_;         ///< The ranks whose halo has any of our lines.
+};
+
+}  // namespace orrery

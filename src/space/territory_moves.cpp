@@ -1,0 +1,123 @@
+// How rows cross the borders between ranks, and how the borders move.
+
+#include <orrery/space/territory.h>
+
+#include <array>
+#include <numeric>
+
+#include <orrery/engine/simd.h>
+#include <orrery/space/field.h>
+
+#include "engine/flags.h"
+#include "engine/machine.h"
+
+namespace orrery {
+namespace {
+
+/// Calls `visit(values)` with the table's column "y".
+template <class Visit>
+void withHeights(const Table& table, const Visit& visit) {
+    switch (table.findColumn("y")->type()) {
+        case ValueType::F32: visit(table.column<float>("y").data()); break;
+        case ValueType::F64: visit(table.column<double>("y").data()); break;
+        default: visit(table.column<std::int32_t>("y").data());
+    }
+}
+
+std::vector<Row> rowsOutside(const Table& table, Lines lines) {
+    std::vector<Row> rows;
+    withHeights(table, [&]<class Y>(const Y* heights) {
+        alignas(64) std::array<std::uint8_t, 1024> outside;
+        for (Row first = 0; first < table.rows(); first += outside.size()) {
+            const std::size_t size = std::min<std::size_t>(outside.size(), table.rows() - first);
+            forEachLane(size, [y = heights + first, low = static_cast<Y>(lines.first), high = static_cast<Y>(lines.last),
+                               flags = outside.data()](std::size_t i) { flags[i] = int{y[i] < low} | int{y[i] >= high}; });
+            forEachSet(outside.data(), size, [&](Row i) {
+                if (table.alive(first + i)) rows.push_back(first + i);
+            });
+        }
+    });
+    return rows;
+}
+
+}  // namespace
+
+std::vector<Row> Territory::rowsNearBorders(const Table& table) const {
+    return rowsOutside(table, {own().first + halo_, own().last - std::min(halo_, own().last)});
+}
+
+void Territory::sendHome(Table& table, std::span<const Luggage> luggage) const {
+    // When most rows leave, as after loading, they go in rounds, and those that come take their seats.
+    constexpr std::size_t kBytesARound = std::size_t{8} << 20;
+    const auto luggageOf = [](const Luggage& item, Row row) {
+        item.bytes->reserve((row + std::size_t{1}) * item.rowBytes);
+        return std::span(item.bytes->data() + (row * item.rowBytes), item.rowBytes);
+    };
+    std::vector<Row> leaving = rowsOutside(table, own());
+    while (peers_.any(!leaving.empty())) {
+        Parcels parcels = peers_.parcels();
+        withHeights(table, [&](const auto* heights) {
+            for (std::size_t bytes = 0; !leaving.empty() && bytes < kBytesARound; leaving.pop_back()) {
+                const Row row = leaving.back();
+                Parcel& parcel = parcels[ownerOf(static_cast<std::uint32_t>(heights[row]))];
+                const std::size_t before = parcel.bytes.size();
+                table.pack(row, parcel);
+                for (const Luggage& item : luggage) parcel.putBytes(luggageOf(item, row));
+                table.dismiss(row);
+                bytes += parcel.bytes.size() - before;
+            }
+        });
+        for (Parcel& parcel : peers_.exchange(std::move(parcels))) {
+            while (parcel.hasMore()) {
+                const Row row = table.unpack(parcel, Table::Seat::AnyFree);
+                for (const Luggage& item : luggage) parcel.fill(luggageOf(item, row));
+            }
+        }
+    }
+}
+
+/// In rows. It keeps a rank from taking on a vast empty land.
+std::uint64_t Territory::workOfCells(std::uint32_t lines) const {
+    constexpr std::uint64_t kCellsARow = 128;
+    return lines * (1 + (bounds_.width / kCellsARow));
+}
+
+bool Territory::isUneven(std::span<Table* const> tables) const {
+    std::uint64_t work = workOfCells(own().size());
+    for (const Table* table : tables) work += table->count();
+    const std::vector<std::uint64_t> all = peers_.gather(work);
+    constexpr double kTolerated = 1.03;
+    return static_cast<double>(std::ranges::max(all) * all.size()) >
+           kTolerated * static_cast<double>(std::reduce(all.begin(), all.end()));
+}
+
+void Territory::balance(std::span<Table* const> tables, std::span<Field* const> fields) {
+    std::vector<std::uint64_t> work(bounds_.height, peers_.leads() ? workOfCells(1) : 0);
+    for (const Table* table : tables) {
+        withHeights(*table, [&](const auto* heights) {
+            for (Row row = 0; row < table->rows(); ++row) {
+                if (table->alive(row)) ++work[static_cast<std::uint32_t>(heights[row])];
+            }
+        });
+    }
+    peers_.sumEach(work);
+    std::partial_sum(work.begin(), work.end(), work.begin());
+    std::vector<std::uint32_t> borders = borders_;
+    const auto ranks = static_cast<std::uint32_t>(peers_.count());
+    for (std::uint32_t rank = 1; rank < ranks; ++rank) {
+        const auto line = std::ranges::upper_bound(work, work.back() * rank / ranks) - work.begin();
+        borders[rank] = std::clamp<std::uint32_t>(line, borders[rank - 1] + 1, bounds_.height - (ranks - rank));
+    }
+    const auto next = [&](int rank) { return Lines{borders[rank], borders[rank + 1]}; };
+    for (Field* field : fields) {
+        sendLines(*field, [&](int rank, std::uint32_t line) { return next(rank).contains(line); });
+        const Lines kept = next(peers_.rank());
+        for (const std::span<std::byte> plane : field->planes()) {
+            zeroAndRelease(Lines{0, kept.first}.of(plane, bounds_));
+            zeroAndRelease(Lines{kept.last, bounds_.height}.of(plane, bounds_));
+        }
+    }
+    borders_ = std::move(borders);
+}
+
+}  // namespace orrery
