@@ -65,11 +65,13 @@ void checkRows(const std::filesystem::path& folder, const Archive& files) {
     }
 }
 
-CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string> header, const Archive* files)
-    : file_(path, O_RDWR | O_CREAT) {
+CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string> header, const Archive* files, Peers peers)
+    : peers_(peers) {
+    if (!peers.leads()) return;
+    file_.emplace(path, O_RDWR | O_CREAT);
     const std::string fileName = path.filename().string();
     if (files != nullptr && files->hasGroup(fileName)) size_ = RowMark::load(files->group(fileName)).bytes;
-    if (file_.size() != size_) file_.cut(size_);
+    if (file_->size() != size_) file_->cut(size_);
     if (size_ > 0) return;
     for (const std::string& name : header) addText(name);
     endRow();
@@ -97,11 +99,50 @@ void CsvFile::endRow() {
     if (pending_.size() > kMostPending) flush();
 }
 
+void CsvFile::addById(std::size_t count, const std::function<Id(std::size_t)>& idOf,
+                      const std::function<void(std::size_t)>& addCells) {
+    std::size_t next = 0;
+    for (; !peers_.several() && next < count; endRow()) addCells(next++);
+    // In rounds, so that the leader never holds more than a few rows of each rank.
+    constexpr std::size_t kRowsARound = 1024;
+    while (peers_.any(next < count)) {
+        const Id limit = peers_.fold(next + kRowsARound < count ? idOf(next + kRowsARound) : ~kNoId, std::ranges::min);
+        Parcels parcels = peers_.parcels();
+        for (const std::size_t kept = pending_.size(); next < count && idOf(next) < limit; pending_.resize(kept)) {
+            parcels.front().put(idOf(next));
+            addCells(next++);
+            parcels.front().put(pending_.size() - kept);
+            parcels.front().putBytes(std::as_bytes(std::span(pending_).subspan(kept)));
+        }
+        addInOrder(peers_.exchange(std::move(parcels)));
+    }
+}
+
+void CsvFile::addInOrder(Parcels rows) {
+    std::vector<std::pair<Id, std::string_view>> texts;
+    for (Parcel& parcel : rows) {
+        while (parcel.hasMore()) {
+            const auto id = parcel.take<Id>();
+            const std::span<const std::byte> text = parcel.takeBytes(parcel.take<std::size_t>());
+            texts.emplace_back(id, std::string_view(reinterpret_cast<const char*>(text.data()), text.size()));
+        }
+    }
+    std::ranges::sort(texts);
+    for (const auto& [id, text] : texts) {
+        pending_ += text;
+        endRow();
+    }
+}
+
 void CsvFile::flush() {
+    if (!file_) {
+        pending_.clear();
+        return;
+    }
     try {
-        file_.write(size_, std::as_bytes(std::span(pending_)));
+        file_->write(size_, std::as_bytes(std::span(pending_)));
     } catch (const std::system_error&) {
-        file_.cut(size_);
+        file_->cut(size_);
         throw;
     }
     size_ += std::exchange(pending_, {}).size();
@@ -109,17 +150,19 @@ void CsvFile::flush() {
 
 void CsvFile::save(Archive& files) {
     flush();
-    file_.sync();
-    RowMark{size_, hashOfTail(file_, size_)}.save(files.addGroup(file_.path().filename().string()));
+    if (!file_) return;
+    file_->sync();
+    RowMark{size_, hashOfTail(*file_, size_)}.save(files.addGroup(file_->path().filename().string()));
 }
 
 void replaceCsvFile(const std::filesystem::path& path, std::span<const std::string> header,
-                    const std::function<void(CsvFile&)>& write) {
-    DraftFile draft(path);
-    CsvFile file(draft.path(), header);
+                    const std::function<void(CsvFile&)>& write, Peers peers) {
+    std::optional<DraftFile> draft;
+    if (peers.leads()) draft.emplace(path);
+    CsvFile file(draft ? draft->path() : path, header, nullptr, peers);
     write(file);
     file.flush();
-    draft.commit();
+    if (draft) draft->commit();
 }
 
 }  // namespace orrery

@@ -15,6 +15,8 @@ namespace orrery {
 class CsvFile;
 
 /// Who descends from whom in all the tables of a simulation. It only watches, and is no part of the state.
+///
+/// Of several ranks, each keeps the records of the ids that are dealt to it, wherever those actors live.
 class Lineage final : private TableObserver {
 public:
     /// Those who live now are its roots.
@@ -28,6 +30,9 @@ public:
 
     /// Null for nobody.
     void relayBirths(TableObserver* observer) { relay_ = observer; }
+
+    /// Call it after each tick.
+    void endTick();
 
     /// Between ticks, as are the next two. The archive borrows the records.
     void save(Archive& archive);
@@ -55,25 +60,44 @@ private:
     void added(const Table& table, std::span<const Id> ids, std::span<const Parents> parents) override;
     void removing(const Table& table, Row row, Cause cause) override;
 
-    void append(const Life& life);
-    void noteValues(const Table& table, Row row, std::size_t place);
-    void noteLivingValues(const Table& table);
-    /// Forgets those who died before `tick` and have no descendant who did not.
-    void prune(Tick tick);
+    /// How an actor ended, or that it still lives.
+    struct Fate {
+        Id id;
+        Tick destruction;
+        std::uint64_t cause;
+    };
+
+    [[nodiscard]] const Peers& peers() const { return simulation_->peers(); }
+    [[nodiscard]] int keeperOf(Id id) const { return static_cast<int>(id % peers().count()); }
+
+    /// Each hands its news to the rank that keeps the record: at once in one process, else at the next deliver().
+    void tell(const Life& life, std::span<const float> values = {});
+    void tell(const Fate& fate, const Table& table, Row row);
+    void deliver();
+    void append(const Life& life, std::span<const float> values);
+    void note(const Fate& fate);
+
+    /// For each record, whether it is of one of the living or their ancestors.
+    [[nodiscard]] std::vector<std::uint8_t> findAncestors() const;
+    /// Forgets the others.
+    void prune();
     void reindex();
     void leaveTables();
-    void writeLife(CsvFile& csv, const Life& life) const;
+    void writeLife(CsvFile& csv, std::size_t place, std::span<const std::size_t> shown) const;
     [[nodiscard]] std::vector<std::size_t> placesById() const;
 
     std::shared_ptr<Simulation> simulation_;
     LineageScope scope_;
     TableObserver* relay_ = nullptr;
     std::vector<Table*> tables_;
-    std::vector<Life> lives_;      ///< Parents come before their children.
+    std::vector<Life> lives_;
     std::size_t valuesALife_ = 0;  ///< The most named values that a table has.
     std::vector<float> values_;    ///< Of each life, as at its death.
     IdMap<std::size_t> places_;    ///< In lives_.
     std::size_t sizeToPrune_ = 0;
+    std::vector<float> valuesInHand_;  ///< Those of one life.
+    Parcels newLives_;
+    Parcels newFates_;
 };
 
 }  // namespace orrery

@@ -14,6 +14,16 @@ void TableCell::write(CsvFile& file, Row row) const {
     }
 }
 
+void addActors(CsvFile& file, const Table& table, std::span<const TableCell> cells, std::optional<Tick> tick) {
+    const std::vector<Row> rows = table.rowsById();
+    file.addById(
+        rows.size(), [&](std::size_t i) { return table.ids()[rows[i]]; },
+        [&](std::size_t i) {
+            if (tick) file.add(Number(*tick));
+            for (const TableCell& cell : cells) cell.write(file, rows[i]);
+        });
+}
+
 std::vector<TableCell> cellsOf(const Table& table) {
     std::vector<TableCell> cells;
     for (const auto& column : table.columns()) {

@@ -30,16 +30,20 @@ public:
     }
 
     void load(std::uint64_t fileRows) {
-        const std::vector<Row> founders = table_.rowsById();
+        const std::vector<Row> own = table_.rowsById();
+        const std::uint64_t founders = table_.peers().sum(own.size());
+        const Id firstId = world_.simulation().nextId() - founders;
         std::vector<std::size_t> firstTakers(fileRows);
         std::iota(firstTakers.begin(), firstTakers.end(), 0);
-        if (founders.size() != fileRows) {
+        if (founders != fileRows) {
             world_.simulation().draws(Purpose("genomes of " + table_.name())).of(kNoId).shuffle(firstTakers);
         }
         for (const std::size_t first : firstTakers) {
             reader_.next();
-            for (std::size_t taker = first; taker < founders.size(); taker += fileRows) {
-                for (const Source& source : sources_) loadCell(source, founders[taker]);
+            for (std::size_t taker = first; taker < founders; taker += fileRows) {
+                const Row row = table_.peers().several() ? rowAmong(own, firstId + taker) : own[taker];
+                if (row == kNoRow) continue;
+                for (const Source& source : sources_) loadCell(source, row);
             }
         }
     }
@@ -49,6 +53,12 @@ private:
         std::size_t column;  ///< Of the file.
         const TableCell* cell;
     };
+
+    /// kNoRow for a founder of another rank.
+    [[nodiscard]] Row rowAmong(const std::vector<Row>& own, Id id) const {
+        const auto found = std::ranges::equal_range(own, id, {}, [&](Row row) { return table_.ids()[row]; });
+        return found.empty() ? kNoRow : found.front();
+    }
 
     static bool isGene(const TableCell& cell) { return cell.column->name() == "genes"; }
 
@@ -167,7 +177,7 @@ std::uint64_t countFounderRows(const FounderFile& file) {
 }
 
 void loadFounders(const FounderFile& file, Table& table, april::World& world) {
-    FounderLoader(file, table, world).load(file.rows);
+    world.simulation().onOwnShare([&] { FounderLoader(file, table, world).load(file.rows); });
 }
 
 }  // namespace orrery

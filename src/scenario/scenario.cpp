@@ -62,8 +62,12 @@ struct EmptyWorld {
     std::vector<april::ID> kinds;
 };
 
-EmptyWorld buildEmpty(const Document& document, const Blueprint& blueprint, int threads) {
-    EmptyWorld built{april::make<april::World>(blueprint.world), {}};
+EmptyWorld buildEmpty(const Document& document, const Blueprint& blueprint, int threads, Peers peers = {}) {
+    EmptyWorld built;
+    blaming(document, {"world", "size"}, [&] {
+        const Peers::Invitation invitation(peers);
+        built.world = april::make<april::World>(blueprint.world);
+    });
     built.world->simulation().setThreads(threads);
     for (const auto& field : blueprint.fields) {
         blaming(document, field.key, [&] { built.world->addField(field.key.back(), field.spec); });
@@ -82,7 +86,7 @@ double bytesACell(const EnergyFieldSpec& field) {
 }
 
 /// The size of a row is known only to the components, so a world of one cell is built to ask them.
-void checkMemory(const Document& document, const Blueprint& blueprint) {
+void checkMemory(const Document& document, const Blueprint& blueprint, const Peers& peers) {
     // Claims, sorting and the spatial index, and the births of the first ticks.
     constexpr double kWorkingBytesAnActor = 64;
     constexpr double kRoomToGrow = 1.25;
@@ -112,6 +116,7 @@ void checkMemory(const Document& document, const Blueprint& blueprint) {
         if (share > largestShare && static_cast<double>(kind.founders) > cells) culprit = kind.foundersKey;
         largestShare = std::max(largestShare, share);
     }
+    needed *= static_cast<double>(peers.onThisMachine()) / peers.count();
     if (const auto available = static_cast<double>(availableMemory()); needed > available) {
         document.refuse(culprit,
                         fmt::format("the world is too big for memory: it needs about {}B, and {}B is available",
@@ -134,7 +139,8 @@ void addFounders(const Document& document, const Blueprint::Kind& kind, april::W
                                     grouped(born), grouped(kind.founders)));
     }
     if (!kind.file) return;
-    loadFounders(*kind.file, *world.simulation().find<Table>(kind.spec.name), world);
+    blaming(document, kind.foundersKey,
+            [&] { loadFounders(*kind.file, *world.simulation().find<Table>(kind.spec.name), world); });
     if (!ledger.setTotal(budget)) {
         document.refuse(kind.foundersKey, fmt::format("the world cannot pay for these founders; it is {} short",
                                                       grouped(ledger.bound() - budget)));
@@ -153,9 +159,9 @@ LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& ca
     if (!request.needsFounders) dropFounders(document, blueprint);
     document.describe(model);
     checkBudget(document, blueprint);
-    checkMemory(document, blueprint);
+    checkMemory(document, blueprint, request.peers);
 
-    const auto [world, kinds] = buildEmpty(document, blueprint, request.threads);
+    const auto [world, kinds] = buildEmpty(document, blueprint, request.threads, request.peers);
     for (std::size_t i = 0; i < kinds.size(); ++i) addFounders(document, blueprint.kinds[i], *world, kinds[i]);
     world->start();
     model.simulation = {std::make_shared<april::Ref<april::World>>(world), &world->simulation()};

@@ -131,13 +131,14 @@ TEST_F(Lineages, TakeMemoryThatFollowsThePopulation) {
     const auto simulation = std::make_shared<Simulation>();
     auto& table = simulation->add<Table>("cell", RowOrder::Any);
     for (int i = 0; i < 200; ++i) table.add(simulation->takeIds());
-    const Lineage lineage(simulation, LineageScope::Ancestors);
+    Lineage lineage(simulation, LineageScope::Ancestors);
     // 100,000 births, each of which replaces someone at random.
     for (int tick = 0; tick < 1000; ++tick) {
         simulation->stepTime();
         for (int i = 0; i < 100; ++i) table.addCopy(simulation->takeIds(), simulation->stream().below(200));
         while (table.count() > 200) table.remove(simulation->stream().below(table.rows()));
         table.commit(simulation->workers());
+        lineage.endTick();
         ASSERT_LT(lineage.size(), 9000);
     }
 }

@@ -16,6 +16,7 @@ struct ExportRequest {
     std::filesystem::path from;  ///< A run's folder, which is only read.
     std::filesystem::path out;
     std::optional<Tick> at{};  ///< The tick of a kept snapshot; by default, the last.
+    Peers peers{};
 };
 
 /// The same for a run's snapshot. Throws InputError.

@@ -33,6 +33,7 @@ struct ModelRequest {
     std::optional<std::uint64_t> seed{};
     std::optional<Tick> ticks{};
     int threads = 0;  ///< 0 means all that are available.
+    Peers peers{};    ///< To spread the world over. Each of them makes the same calls with the same requests.
     /// For Timeline, which builds a model again: JSON that takes the place of the file's contents.
     std::string scenario{};
     bool needsFounders = true;  ///< False if saved state is about to fill the world.

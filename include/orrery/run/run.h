@@ -87,6 +87,7 @@ struct ResumeRequest {
     std::filesystem::path folder;
     std::optional<Tick> ticks{};  ///< The tick to end at; by default, the planned one.
     int threads = 0;
+    Peers peers{};  ///< Any number, whatever saved it.
 };
 
 /// Continues a run in place from its last snapshot, or from its start if it was killed before the first. A run that is
@@ -101,6 +102,7 @@ struct ForkRequest {
     /// The tick to end at. By default the planned one, or, if that has been reached, twice the present tick.
     std::optional<Tick> ticks{};
     int threads = 0;
+    Peers peers{};
 };
 
 /// Starts a new run from another's snapshot, and with its statistics so far. What `options` leaves open is as in the

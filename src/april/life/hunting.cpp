@@ -46,7 +46,7 @@ void Hunting::findMeetings(std::size_t band, const orrery::Draws& draws, Workspa
         const Source& source = sources_[number];
         forEachMarked(*source.kind, kHunterAndPrey, [&](Row row, orrery::Cell cell) {
             const std::uint64_t rank = draws.rank(source.kind->columns.id[row]);
-            orrery::Random random(orrery::combine(rank, number));
+            orrery::Random random(orrery::combine(rank, source.number));
             if (!random.chance(source.chances[row])) return;
             marks[cell] = kStrike;
             space.strikers.push_back({cell, rank, number, row, random});
@@ -94,12 +94,15 @@ void Hunting::settle() {
     sources_.clear();
     preyKinds_.clear();
     std::size_t rows = 0;
+    std::uint32_t claims = 0;
     for (const auto& kind : life_->kinds) {
         for (const ClaimColumn& claim : kind->claims) {
-            if (claim.prey == nullptr || claim.prey->kind == nullptr || kind->claimRows == 0) continue;
+            if (claim.prey == nullptr || claim.prey->kind == nullptr) continue;
+            const std::uint32_t number = claims++;
+            if (kind->claimRows == 0) continue;
             const auto herd = std::ranges::find(preyKinds_, claim.prey->kind) - preyKinds_.begin();
             if (herd == std::ssize(preyKinds_)) preyKinds_.push_back(claim.prey->kind);
-            sources_.push_back({kind.get(), claim.as<float>(), static_cast<std::uint32_t>(herd)});
+            sources_.push_back({kind.get(), claim.as<float>(), static_cast<std::uint32_t>(herd), number});
             life_->bandsOf(*kind);
             life_->bandsOf(*claim.prey->kind);
             rows += kind->claimRows + claim.prey->kind->table->rows();

@@ -21,7 +21,8 @@ private:
     struct Source {
         Kind* kind;
         float* chances;
-        std::uint32_t herd;  ///< The prey's place in preyKinds_.
+        std::uint32_t herd;    ///< The prey's place in preyKinds_.
+        std::uint32_t number;  ///< Among all claims on prey, also those that nobody on this rank makes.
     };
 
     /// A hunter whose luck holds, in a cell with prey.

@@ -57,6 +57,7 @@ bool World::start() {
     state_ = State::Starting;
     try {
         state_ = director_->start() ? State::Running : State::Stopped;
+        life_->borders.settle();
     } catch (...) {
         state_ = State::Stopped;
         throw;

@@ -39,10 +39,14 @@ public:
         const double ceiling = field.ceiling();
         std::vector<double> line(cells.width);
         std::vector<double> sums(cells.width);
+        // In fixed point, for the ranks to add up.
+        constexpr double kOne = 0x1p32;
+        std::vector<std::uint64_t> strengths(std::size_t{picture_.width} * picture_.height);
         for (std::uint32_t y = 0; y < picture_.height; ++y) {
             const auto [south, north] = cellsUnder(y, picture_.height, cells.height);
             std::ranges::fill(sums, 0);
             for (std::uint32_t row = south; row < north; ++row) {
+                if (!field.ownLines().contains(row)) continue;
                 field.read(row * field.bounds().width, line);
                 std::ranges::transform(sums, line, sums.begin(), std::plus());
             }
@@ -51,8 +55,12 @@ public:
                 double sum = 0;
                 for (std::uint32_t column = west; column < east; ++column) sum += sums[column];
                 const double strength = sum / ((east - west) * (north - south)) / ceiling;
-                if (strength > 0) blend(pixelAt(x, y), colour, std::min(strength, 1.0) * kFullTint);
+                if (strength > 0) strengths[pixelAt(x, y)] = static_cast<std::uint64_t>(std::min(strength, 1.0) * kOne);
             }
+        }
+        field.peers().sumEach(strengths);
+        for (std::size_t pixel = 0; pixel < strengths.size(); ++pixel) {
+            blend(pixel, colour, std::min(static_cast<double>(strengths[pixel]) / kOne, 1.0) * kFullTint);
         }
     }
 
@@ -64,12 +72,14 @@ public:
         };
         const AnyColumn& xs = *table.findColumn("x");
         const AnyColumn& ys = *table.findColumn("y");
+        const std::vector<std::uint8_t> before = picture_.pixels;
         for (Row row = 0; row < table.rows(); ++row) {
             if (!table.alive(row)) continue;
             const double x = along(xs, row, bounds_.width, picture_.width);
             const double y = along(ys, row, bounds_.height, picture_.height);
             if (x >= 0 && x < picture_.width && y >= 0 && y < picture_.height) dot(x, y, colourOf(row));
         }
+        if (table.peers().several()) addOthersStrokes(before, table.peers());
     }
 
     void kind(const Table& table, Colour colour) {
@@ -98,6 +108,16 @@ private:
                                                               std::uint32_t cells) {
         const std::uint32_t first = pixel * cells / pixels;
         return {first, std::max(first + 1, (pixel + 1) * cells / pixels)};
+    }
+
+    /// Each rank has painted its own dots over `before`.
+    void addOthersStrokes(const std::vector<std::uint8_t>& before, const Peers& peers) {
+        std::vector<std::uint64_t> changes(before.size());
+        std::ranges::transform(picture_.pixels, before, changes.begin(), std::minus<std::uint64_t>());
+        peers.sumEach(changes);
+        std::ranges::transform(before, changes, picture_.pixels.begin(), [](std::uint8_t was, std::uint64_t change) {
+            return static_cast<std::uint8_t>(std::clamp<std::int64_t>(static_cast<std::int64_t>(was + change), 0, 255));
+        });
     }
 
     /// y counts from the south.
