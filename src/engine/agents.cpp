@@ -80,13 +80,29 @@ void AnyProperty::update() {
     stampToChange_ = kind_->stampToChange_;
 }
 
+void Agents::prepareTotal() const {
+    if (model_->isSimultaneous()) table_->peers().requireAlone("a sum over all agents inside a rule");
+    model_->dropOthersAgents();
+}
+
+/// So that no rank holds all of a large population as it is set up. A grid that counts its cells needs them, though.
+void Agents::limitCommonRows() const {
+    constexpr Row kMostCommonRows = 1U << 18;
+    if (table_->rows() - ownRows_ >= kMostCommonRows && std::ranges::none_of(model_->kinds_, &Agents::watched) &&
+        model_->parameters_ != nullptr) {
+        model_->dropOthersAgents();
+    }
+}
+
 Agent Agents::find(Id id) const {
+    if (!model_->isWhole()) model_->requireWhole("finding an agent by its id");
     idIndex_.ensure([this] { static_cast<void>(table_->find(kNoId)); });
     const Row row = table_->find(id);
     return row == kNoRow ? Agent{} : at(row);
 }
 
 Agent Agents::pick(Random& random) const {
+    model_->requireWhole("picking any agent");
     if (count() == 0) return {};
     while (true) {
         const auto row = static_cast<Row>(random.below(table_->rows()));
@@ -95,6 +111,7 @@ Agent Agents::pick(Random& random) const {
 }
 
 Agents::Sequence::Sequence(Agents& kind, bool shuffle) : kind(kind), size(kind.actors()) {
+    kind.model_->requireWhole("a sequential update");
     Random& random = kind.model_->random();
     kind.table_->makeRoom(kBirthRoom);
     kind.othersDied_ = kind.count() < kind.table_->rows();
@@ -153,9 +170,13 @@ void Agents::turnOver(bool intoTick) {
     table_->commit(model_->simulation().workers());
     actor_ = kNoRow;
     veterans_ = intoTick ? table_->rows() : kNoRow;
+    restamp();
+    turnedOver();
+}
+
+void Agents::restamp() {
     stamp_ = stampFrom(combine(static_cast<std::uint64_t>(stamp_), model_->time()));
     updateProperties();
-    turnedOver();
 }
 
 void Agents::refuseLoaded() const {
@@ -181,6 +202,7 @@ void Agents::refuse(ConstAgent agent) const {
             throw std::logic_error(fmt::format("one of '{}' was used as one of '{}'", other->table_->name(), name));
         }
     }
+    model_->requireWhole(fmt::format("keeping an Agent of '{}' past an update, a sum or very many additions", name));
     throw std::logic_error(fmt::format("'{}' was given an Agent of another tick: keep its id, and find() it", name));
 }
 

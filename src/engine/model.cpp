@@ -11,7 +11,7 @@
 namespace orrery {
 
 Model::Model(Simulation& simulation, Parameters& parameters)
-    : Part("(model)"), simulation_(&simulation), parameters_(&parameters) {
+    : Part("(model)"), simulation_(&simulation), parameters_(&parameters), spread_(simulation.peers().several()) {
     scratch(*this);
 }
 
@@ -22,6 +22,7 @@ Parameters& Model::parameters() const {
 
 void Model::start(std::span<const std::byte> whole) {
     setUp();
+    if (spread_) shareOut(true);
     parameters_ = nullptr;
     simulation_->setTick([this] { tick(); });
     plain_.watch(whole);
@@ -65,10 +66,13 @@ void Model::tick() {
         for (Agents* kind : kinds_) kind->turnOver(intoTick);
     };
     simulation_->stepTime();
+    firstNewborn_ = simulation_->nextId();
     turnOver(true);
     try {
         simulation_->fireTimers();
         step();
+        constexpr Tick kTicksBetweenBalances = 8;
+        if (spread_) shareOut(time() % kTicksBetweenBalances == 0);
     } catch (...) {
         turnOver(false);
         throw;
@@ -87,14 +91,19 @@ void Model::load(const Archive& archive) {
 }
 
 void Model::afterLoad() {
+    // Each kind checks the rows that it has been given as if there were no others.
+    isWhole_ = true;
+    for (Agents* kind : kinds_) kind->elsewhere_ = 0;
     for (Agents* kind : kinds_) {
         kind->idIndex_.discard();
         kind->turnOver(false);
         kind->loaded();
     }
+    if (spread_) shareOutLoaded();
 }
 
 void Model::shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const {
+    requireWhole("a sequential update");
     std::vector<std::pair<Agents*, Row>> order;
     for (Agents* kind : kinds) {
         if (std::ranges::count(kinds, kind) > 1) {

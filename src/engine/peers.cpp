@@ -34,7 +34,7 @@ Peers::Invitation::~Invitation() { invited = {}; }
 Peers Peers::Invitation::accept() { return std::exchange(invited, {}); }
 
 void Peers::refuse(std::string_view what) {
-    throw std::invalid_argument(fmt::format("{} cannot be spread over ranks; run this model as one process", what));
+    throw CannotSpread(fmt::format("{} cannot be spread over ranks; run this model as one process", what));
 }
 
 void Peers::compareNotes(std::optional<std::string_view> ownFailure) const {

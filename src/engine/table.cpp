@@ -118,7 +118,7 @@ std::vector<Row> Table::rowsById() const {
     for (Row row = 0; row < rows_; ++row) {
         if (alive(row)) living.emplace_back(ids_[row], row);
     }
-    if (order_ == RowOrder::Any) std::ranges::sort(living);
+    if (!std::ranges::is_sorted(living)) std::ranges::sort(living);
     std::vector<Row> rows(living.size());
     std::ranges::transform(living, rows.begin(), &std::pair<Id, Row>::second);
     return rows;

@@ -69,7 +69,6 @@ void Table::load(const Archive& archive) {
     std::vector<Id> living = ids;
     std::erase(living, kNoId);
     if (hasRepeatedId(living)) archive.refuse("an id is there twice");
-    if (order_ == RowOrder::ById && !std::ranges::is_sorted(living)) archive.refuse("the rows are not in order of id");
     const auto added = archive.get<std::uint64_t>("added");
     if (added < living.size() || ids.size() > kMaxRows) archive.refuse("there are too many rows");
 
@@ -91,6 +90,8 @@ void Table::load(const Archive& archive) {
         const std::size_t bytes = column->rowBytes();
         values.fillShare(column->name(), column->type(), first * bytes, {column->bytes(), rows_ * bytes});
     }
+    // Several ranks save their rows one rank after another.
+    if (order_ == RowOrder::ById && !std::ranges::is_sorted(living)) sortById(Workers(1));
     // The model may have been built with narrower bounds than the saved one.
     for (const NamedValue& value : namedValues_) {
         for (Row row = 0; row < rows_; ++row) value.of(row) = std::max(value.min, std::min(value.of(row), value.max));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cstring>
+#include <numeric>
 
 #include "engine/compaction.h"
 
@@ -121,8 +122,20 @@ void Table::fillGapsFromEnd(const Workers& workers) {
     for (std::size_t i = 0; i < fillers_.size(); ++i) reindex(gaps_[i]);
 }
 
+void Table::sortById(const Workers& workers) {
+    commit(workers);
+    const auto sorted = std::ranges::is_sorted_until(ids()) - ids().begin();
+    if (sorted == rows_) return;
+    std::vector<Row> order(rows_);
+    std::iota(order.begin(), order.end(), 0);
+    const auto idOf = [ids = ids_.data()](Row row) { return ids[row]; };
+    std::ranges::sort(order.begin() + sorted, order.end(), {}, idOf);
+    std::ranges::inplace_merge(order, order.begin() + sorted, {}, idOf);
+    reorder(order, workers);
+}
+
 void Table::reorder(std::span<Row> order, const Workers& workers) {
-    assert(order_ == RowOrder::Any && gapCount_ == 0 && order.size() == rows_);
+    assert(gapCount_ == 0 && order.size() == rows_);
     const auto narrow = [](const auto& column) { return column->rowBytes() <= sizeof(Id); };
     {
         Bytes copy;

@@ -35,28 +35,40 @@ double orderlessSum(const ForEach& forEachValue, const Peers& peers) {
     return std::ldexp(static_cast<double>(peers.fold(sum, std::plus())), -shift);
 }
 
+/// Returns `use(sum)`, with a double for floats and else an exact SignedWide.
+template <class Use>
+auto withSum(const Table& table, const AnyColumn& column, std::uint32_t index, const Use& use) {
+    return withValueType(column.type(), [&]<class T>(T) {
+        const auto forEachValue = [&](const auto& visit) {
+            const T* values = Column<T>(column).data() + index;
+            const std::size_t width = column.options().width;
+            const bool gapless = table.count() == table.rows();
+            for (Row row = 0; row < table.rows(); ++row) {
+                if (gapless || table.alive(row)) visit(values[row * width]);
+            }
+        };
+        if constexpr (std::is_floating_point_v<T>) {
+            return use(orderlessSum<T>(forEachValue, table.peers()));
+        } else {
+            SignedWide exact = 0;
+            forEachValue([&](T value) { exact += value; });
+            return use(table.peers().fold(exact, std::plus()));
+        }
+    });
+}
+
 }  // namespace
+
+Number Table::sum(const AnyColumn& column, std::uint32_t index) const {
+    return withSum(*this, column, index, []<class Sum>(Sum sum) -> Number {
+        return static_cast<std::conditional_t<std::is_same_v<Sum, double>, double, std::int64_t>>(sum);
+    });
+}
 
 double Table::mean(const AnyColumn& column) const {
     const std::uint64_t living = peers().sum(count());
     if (living == 0) return 0;
-    const double sum = withValueType(column.type(), [&]<class T>(T) {
-        const auto forEachValue = [&](const auto& visit) {
-            const T* values = Column<T>(column).data();
-            const std::size_t width = column.options().width;
-            for (Row row = 0; row < rows_; ++row) {
-                if (gapCount_ == 0 || alive(row)) visit(values[row * width]);
-            }
-        };
-        if constexpr (std::is_floating_point_v<T>) {
-            return orderlessSum<T>(forEachValue, peers());
-        } else {
-            SignedWide exact = 0;
-            forEachValue([&](T value) { exact += value; });
-            return static_cast<double>(peers().fold(exact, std::plus()));
-        }
-    });
-    return sum / static_cast<double>(living);
+    return withSum(*this, column, 0, [](auto sum) { return static_cast<double>(sum); }) / static_cast<double>(living);
 }
 
 Table::Moments Table::moments(const NamedValue& value) const {

@@ -17,7 +17,7 @@ void Table::dismiss(Row row) {
 Row Table::unpack(Parcel& parcel, Seat seat) {
     const auto id = parcel.take<Id>();
     Row row = 0;
-    if (seat == Seat::AnyFree && gapCount_ > 0) {
+    if (seat == Seat::AnyFree && order_ == RowOrder::Any && gapCount_ > 0) {
         row = gaps_[--gapCount_];
         if (index_) index(id, row);
         ids_[row] = id;

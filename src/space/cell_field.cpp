@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <numeric>
 #include <stdexcept>
 
 #include <orrery/engine/property.h>
 #include <orrery/engine/simd.h>
+#include <orrery/space/territory.h>
 
 namespace orrery {
 namespace {
@@ -49,8 +52,9 @@ void diffuseLine(const Real* values, Real* out, std::size_t line, const Bounds& 
 
 }  // namespace
 
-CellValues::CellValues(std::string name, Bounds bounds, ValueType type)
+CellValues::CellValues(std::string name, Bounds bounds, ValueType type, Territory* territory)
     : Field(std::move(name), bounds),
+      territory_(territory),
       type_(type),
       size_(bounds.cells() * withValueType(type, [](auto value) { return sizeof value; })) {
     values_.reserve(size_);
@@ -62,13 +66,69 @@ decltype(auto) CellValues::withValues(const Visit& visit) const {
         type_, [&]<class T>(T) { return visit(std::span(reinterpret_cast<T*>(values_.data()), bounds().cells())); });
 }
 
+Lines CellValues::ownLines() const { return territory_ == nullptr ? Field::ownLines() : territory_->own(); }
+
+std::uint64_t CellValues::digest() const {
+    std::uint64_t sum = 0;
+    for (std::uint32_t y = ownLines().first; y < ownLines().last; ++y) {
+        sum += hashBytes(y, Lines{y, y + 1}.of(bytes(), bounds()));
+    }
+    return peers().sum(sum);
+}
+
+void CellValues::save(Archive& archive) const {
+    archive.lendShare("values", type_, ownLines().of(bytes(), bounds()), peers());
+}
+
+void CellValues::load(const Archive& archive) {
+    if (archive.count("values", type_) != bounds().cells()) archive.refuse("is of another size");
+    split();
+    const std::span<std::byte> own = ownLines().of(bytes(), bounds());
+    archive.fillShare("values", type_, own.data() - values_.data(), own);
+}
+
+void CellValues::split() {
+    if (territory_ != nullptr && !std::exchange(isSplit_, true)) territory_->releaseForeignLines(*this);
+}
+
+void CellValues::fetch(Cell cell, const Extent& space) {
+    const Coord place = space.cell(cell);
+    if (space.model().isSimultaneous()) {
+        space.look(place);
+    } else if (isSplit_) {
+        const std::span<std::byte> value = bytes().subspan(cell * sizeOf(type_), sizeOf(type_));
+        std::uint64_t bits = 0;
+        if (ownLines().contains(place.y)) std::memcpy(&bits, value.data(), value.size());
+        bits = peers().sum(bits);
+        std::memcpy(value.data(), &bits, value.size());
+    }
+}
+
+void CellValues::fetchAll(const Extent& space) {
+    if (space.model().isSimultaneous()) peers().requireAlone("reading a whole field inside a rule");
+    if (!isSplit_) return;
+    territory_->fillAllLines(*this);
+    isSplit_ = false;
+}
+
+/// Line by line, so that the ranks' shares add up to the same bits.
 Number CellValues::total() const {
-    return withValues(
-        []<class T>(std::span<T> cells) { return toNumber(std::accumulate(cells.begin(), cells.end(), SumOf<T>{})); });
+    return withValues([&]<class T>(std::span<T> cells) {
+        std::vector<std::uint64_t> sums(bounds().height);
+        for (std::uint32_t y = ownLines().first; y < ownLines().last; ++y) {
+            const std::span<T> line = Lines{y, y + 1}.of(cells, bounds());
+            sums[y] = std::bit_cast<std::uint64_t>(std::accumulate(line.begin(), line.end(), SumOf<T>{}));
+        }
+        peers().sumEach(sums);
+        SumOf<T> total{};
+        for (const std::uint64_t sum : sums) total += std::bit_cast<SumOf<T>>(sum);
+        return toNumber(total);
+    });
 }
 
 double CellValues::ceiling() const {
-    const double largest = withValues([](auto cells) { return static_cast<double>(std::ranges::max(cells)); });
+    const auto largestOwn = [&](auto cells) { return static_cast<double>(std::ranges::max(ownLines().of(cells, bounds()))); };
+    const double largest = peers().fold(withValues(largestOwn), std::ranges::max);
     return largest > 0 ? largest : 1;
 }
 
@@ -86,10 +146,14 @@ void CellValues::diffuse(double share, Neighbourhood around, const Workers& work
     if (around.radius != 1) throw std::invalid_argument(fmt::format("'{}' can diffuse at radius 1 only", name()));
     next_.reserve(size_);
     const std::size_t width = bounds().width;
-    const auto forEachLine = [&](const auto& visit) {
-        workers.parallelFor(bounds().height, (kFieldCellsAtOnce / width) + 1,
+    if (isSplit_) {
+        territory_->setReach(0.5);
+        territory_->fillHalo(*this);
+    }
+    const auto forEachLine = [&, lines = heldLines()](const auto& visit) {
+        workers.parallelFor(lines.size(), (kFieldCellsAtOnce / width) + 1,
                             [&](std::size_t first, std::size_t last, int) {
-                                for (std::size_t line = first; line < last; ++line) visit(line);
+                                for (std::size_t line = first; line < last; ++line) visit(lines.first + line);
                             });
     };
     withValues([&]<class T>(std::span<T> cells) {
@@ -106,8 +170,9 @@ void CellValues::diffuse(double share, Neighbourhood around, const Workers& work
 
 void CellValues::decay(double share, const Workers& workers) {
     requireShare(share);
-    withValues([&]<class T>(std::span<T> cells) {
+    withValues([&]<class T>(std::span<T> all) {
         if constexpr (std::floating_point<T>) {
+            const std::span<T> cells = heldLines().of(all, bounds());
             workers.parallelFor(cells.size(), kFieldCellsAtOnce, [&](std::size_t first, std::size_t last, int) {
                 forEachLane(last - first, [values = &cells[first], kept = static_cast<T>(1 - share)](std::size_t i) {
                     values[i] = withoutTraces(values[i] * kept);

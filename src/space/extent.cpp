@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "space/frontier.h"
+
 namespace orrery {
 
 Extent::Extent(Model& model, std::int64_t width, std::int64_t height, Edges edges)
@@ -19,6 +21,18 @@ Extent::Extent(Model& model, std::int64_t width, std::int64_t height, Edges edge
     map_ = area_->maps().size();
     area_->maps().push_back({bounds_});
     model.scratch(*this);
+    if (!model.isSpread()) return;
+    if (bounds_ != area_->bounds()) model.simulation().peers().requireAlone("a model with spaces of different shapes");
+    territory_ = Territory::of(model.simulation());
+    if (!model.borderland()) model.borderland() = std::make_shared<Frontier>(model.simulation());
+}
+
+void Extent::lookAcrossBorders(double y, double radius) const {
+    if (model_->isSimultaneous()) {
+        static_cast<Frontier&>(*model_->borderland()).look(y, radius);  // NOLINT(*-static-cast-downcast)
+    } else {
+        model_->requireWhole("a search outside a simultaneous update");
+    }
 }
 
 Coord Extent::wrapIn(Coord cell) const {

@@ -17,8 +17,9 @@ void Grid::countCrowds() const {
     if (capacity_ == Capacity::Many) crowds_.assign(bounds().cells(), 0);
     counting_ = true;
     for (const GridAgents* kind : kinds_) {
-        for (const Agent agent : *kind) {
-            const Cell cell = number(kind->position(agent));
+        for (Row row = 0; row < kind->table().rows(); ++row) {
+            if (!kind->table().alive(row)) continue;
+            const Cell cell = number(kind->placeOf(row));
             if (capacity_ == Capacity::Many || free_.isFree(cell)) occupy(cell);
         }
         kind->setWatched(true);

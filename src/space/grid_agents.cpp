@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <unordered_map>
 #include <utility>
 
 #include <orrery/space/label.h>
+#include <orrery/space/territory.h>
 
 namespace orrery {
 
@@ -107,6 +109,7 @@ Coord GridAgents::drawFreeStep(Coord from, Random& random, Neighbourhood around)
 }
 
 AgentList GridAgents::gather(Coord centre, Neighbourhood around, Row except) const {
+    grid_->look(centre, around.radius);
     AgentList found;
     grid_->forEachCellWithin(centre, around, [&](Coord cell) { collect(grid_->bounds().cellAt(cell), except, found); });
     return found;
@@ -170,14 +173,56 @@ void GridAgents::loaded() {
     discardIndex();
     Cell agents = 0;
     for (const GridAgents* kind : grid_->kinds_) {
-        if (kind->count([&](Agent agent) { return !grid_->bounds().contains(kind->position(agent)); }) > 0) {
-            kind->refuseLoaded();
+        for (const Agent agent : *kind) {
+            if (!grid_->bounds().contains(kind->position(agent))) kind->refuseLoaded();
         }
         agents += kind->count();
     }
     if (grid_->counting_) grid_->countCrowds();
     if (grid_->capacity() == Capacity::One && grid_->countFree() + agents != grid_->bounds().cells()) refuseLoaded();
     for (LabelTallies* tallies : labels_) tallies->recount();
+}
+
+void GridAgents::enterSpace() {
+    discardIndex();
+    for (Row row = 0; grid_->counting_ && row < table().rows(); ++row) enterAt(row, placeOf(row));
+}
+
+void GridAgents::leaveSpace(Row first) {
+    discardIndex();
+    for (Row row = first; grid_->counting_ && row < table().rows(); ++row) {
+        if (table().alive(row)) leave(row);
+    }
+}
+
+void GridAgents::yieldAcrossBorders(std::vector<std::pair<std::uint64_t, Row>>& movers) const {
+    struct Bid {
+        std::uint64_t cell;
+        std::uint64_t lot;
+    };
+    const Territory& territory = *grid_->territory();
+    const auto wishOf = [&](Row row) { return grid_->bounds().cellAt(Coord{x_.drafts()[row], y_.drafts()[row]}); };
+    Parcels parcels = territory.peers().parcels();
+    // Whoever wants a cell has looked at it, and so is among its watchers.
+    for (const auto& [lot, row] : movers) {
+        territory.forEachWatcher(y_.drafts()[row], [&](int rank) { parcels[rank].put(Bid{wishOf(row), lot}); });
+    }
+    std::unordered_map<std::uint64_t, std::uint64_t> bestRival;
+    for (Parcel& parcel : territory.peers().exchange(std::move(parcels))) {
+        while (parcel.hasMore()) {
+            const auto bid = parcel.take<Bid>();
+            std::uint64_t& best = bestRival.try_emplace(bid.cell, bid.lot).first->second;
+            best = std::min(best, bid.lot);
+        }
+    }
+    std::erase_if(movers, [&](const auto& mover) {
+        const auto [lot, row] = mover;
+        const auto rival = bestRival.find(wishOf(row));
+        if (rival == bestRival.end() || lot < rival->second) return false;
+        x_.drafts()[row] = x_.values()[row];
+        y_.drafts()[row] = y_.values()[row];
+        return true;
+    });
 }
 
 void GridAgents::reviewDrafts(Row rows, const Draws& ranks) {
@@ -189,9 +234,12 @@ void GridAgents::reviewDrafts(Row rows, const Draws& ranks) {
         if (placeOf(row) != Coord{x[row], y[row]}) movers.emplace_back(ranks.rank(table().ids()[row]), row);
     }
     if (!movers.empty()) discardIndex();
-    if (grid_->capacity() == Capacity::One) std::ranges::sort(movers);
+    const bool contested = grid_->capacity() == Capacity::One;
+    if (contested && grid_->territory() != nullptr) yieldAcrossBorders(movers);
+    if (contested) std::ranges::sort(movers);
     for (const auto& [rank, row] : movers) {
-        if (hasRoom({x[row], y[row]})) move(row, {x[row], y[row]});
+        const Coord cell{x[row], y[row]};
+        if (!contested || grid_->free_.isFree(grid_->bounds().cellAt(cell))) move(row, cell);
         x[row] = x_.values()[row];
         y[row] = y_.values()[row];
     }

@@ -52,7 +52,7 @@ void PlaneAgents::moveTo(Turn& agent, Vec2 place) {
 
 void PlaneAgents::prepareIndex() const {
     state_.ensure(table(), [this] {
-        index_.build(table().ids(), x_.values(), y_.values());
+        index_.build(table().ids(), x_.values(), y_.values(), count());
         setWatched(true);
     });
 }
@@ -94,7 +94,5 @@ void PlaneAgents::loaded() {
         if (plane_->confine(position(agent)) != position(agent)) refuseLoaded();
     }
 }
-
-void PlaneAgents::reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) { state_.discard(); }
 
 }  // namespace orrery

@@ -58,9 +58,9 @@ void StripIndex::reserveSlots(Row count) {
     layout_.rows.reserve(size);
 }
 
-void StripIndex::build(std::span<const Id> ids, const double* x, const double* y) {
+void StripIndex::build(std::span<const Id> ids, const double* x, const double* y, Row population) {
     const auto rows = static_cast<Row>(ids.size());
-    chooseBuckets(rows);
+    chooseBuckets(population);
     reserveSlots(rows);
     Track* tracks = tracks_.reserve(rows);
     // A counting sort, with the gaps in a bucket past the last. Each count stands two places late, so that filling

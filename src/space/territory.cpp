@@ -10,6 +10,8 @@
 #include <orrery/engine/simd.h>
 #include <orrery/space/field.h>
 
+#include "engine/machine.h"
+
 namespace orrery {
 
 Territory::Territory(Bounds bounds, Peers peers) : bounds_(bounds), peers_(peers) {
@@ -41,11 +43,6 @@ std::uint32_t Territory::distance(Lines lines, std::uint32_t line) const {
 void Territory::setReach(double reach) {
     // A little more covers the rounding of floats.
     halo_ = reach > 0 ? static_cast<std::uint32_t>(std::min<double>(std::ceil((reach * 1.0001) + 0.02), bounds_.height)) : 0;
-    neighbours_.clear();
-    for (int rank = 0; rank < peers_.count(); ++rank) {
-        const std::uint32_t gap = std::min(distance(linesOf(rank), own().first), distance(linesOf(rank), own().last - 1));
-        if (rank != peers_.rank() && gap <= halo_) neighbours_.push_back(rank);
-    }
 }
 
 void Territory::requireInSight(std::span<const Cell> cells) const {
@@ -66,11 +63,21 @@ void Territory::requireInSight(std::span<const Cell> cells) const {
     if (unseen > 0) refuseSight();
 }
 
-void Territory::requireInSight(double y, double radius) const {
+double Territory::reachFor(double y, double radius) const {
     const double beyond = std::max({0.0, own().first - y, y - own().last});
     const double around = bounds_.height - own().size() - beyond;
-    const double outside = bounds_.edges == Edges::Wrap ? std::min(beyond, around) : beyond;
-    if (outside + radius > halo_ && halo_ < bounds_.height) refuseSight();
+    return (bounds_.edges == Edges::Wrap ? std::min(beyond, around) : beyond) + radius;
+}
+
+void Territory::releaseForeignLines(Field& field) const {
+    for (const std::span<std::byte> plane : field.planes()) {
+        zeroAndRelease(Lines{0, own().first}.of(plane, bounds_));
+        zeroAndRelease(Lines{own().last, bounds_.height}.of(plane, bounds_));
+    }
+}
+
+void Territory::fillAllLines(Field& field) const {
+    sendLines(field, [](int, std::uint32_t) { return true; });
 }
 
 void Territory::refuseSight() const {

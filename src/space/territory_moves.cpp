@@ -9,7 +9,6 @@
 #include <orrery/space/field.h>
 
 #include "engine/flags.h"
-#include "engine/machine.h"
 
 namespace orrery {
 namespace {
@@ -20,7 +19,7 @@ void withHeights(const Table& table, const Visit& visit) {
     switch (table.findColumn("y")->type()) {
         case ValueType::F32: visit(table.column<float>("y").data()); break;
         case ValueType::F64: visit(table.column<double>("y").data()); break;
-        default: visit(table.column<std::int32_t>("y").data());
+        default: visit(table.column<std::uint16_t>("y").data());
     }
 }
 
@@ -30,7 +29,7 @@ std::vector<Row> rowsOutside(const Table& table, Lines lines) {
         alignas(64) std::array<std::uint8_t, 1024> outside;
         for (Row first = 0; first < table.rows(); first += outside.size()) {
             const std::size_t size = std::min<std::size_t>(outside.size(), table.rows() - first);
-            forEachLane(size, [y = heights + first, low = static_cast<Y>(lines.first), high = static_cast<Y>(lines.last),
+            forEachLane(size, [y = heights + first, low = static_cast<decltype(+Y{})>(lines.first), high = static_cast<decltype(+Y{})>(lines.last),
                                flags = outside.data()](std::size_t i) { flags[i] = int{y[i] < low} | int{y[i] >= high}; });
             forEachSet(outside.data(), size, [&](Row i) {
                 if (table.alive(first + i)) rows.push_back(first + i);
@@ -41,6 +40,8 @@ std::vector<Row> rowsOutside(const Table& table, Lines lines) {
 }
 
 }  // namespace
+
+std::vector<Row> Territory::foreignRows(const Table& table) const { return rowsOutside(table, own()); }
 
 std::vector<Row> Territory::rowsNearBorders(const Table& table) const {
     return rowsOutside(table, {own().first + halo_, own().last - std::min(halo_, own().last)});
@@ -53,7 +54,7 @@ void Territory::sendHome(Table& table, std::span<const Luggage> luggage) const {
         item.bytes->reserve((row + std::size_t{1}) * item.rowBytes);
         return std::span(item.bytes->data() + (row * item.rowBytes), item.rowBytes);
     };
-    std::vector<Row> leaving = rowsOutside(table, own());
+    std::vector<Row> leaving = foreignRows(table);
     while (peers_.any(!leaving.empty())) {
         Parcels parcels = peers_.parcels();
         withHeights(table, [&](const auto* heights) {
@@ -108,16 +109,10 @@ void Territory::balance(std::span<Table* const> tables, std::span<Field* const> 
         const auto line = std::ranges::upper_bound(work, work.back() * rank / ranks) - work.begin();
         borders[rank] = std::clamp<std::uint32_t>(line, borders[rank - 1] + 1, bounds_.height - (ranks - rank));
     }
-    const auto next = [&](int rank) { return Lines{borders[rank], borders[rank + 1]}; };
-    for (Field* field : fields) {
-        sendLines(*field, [&](int rank, std::uint32_t line) { return next(rank).contains(line); });
-        const Lines kept = next(peers_.rank());
-        for (const std::span<std::byte> plane : field->planes()) {
-            zeroAndRelease(Lines{0, kept.first}.of(plane, bounds_));
-            zeroAndRelease(Lines{kept.last, bounds_.height}.of(plane, bounds_));
-        }
-    }
+    const auto willOwn = [&](int rank, std::uint32_t line) { return Lines{borders[rank], borders[rank + 1]}.contains(line); };
+    for (Field* field : fields) sendLines(*field, willOwn);
     borders_ = std::move(borders);
+    for (Field* field : fields) releaseForeignLines(*field);
 }
 
 }  // namespace orrery

@@ -57,6 +57,7 @@ private:
 
         Kind kind;
         Row row;
+        std::uint32_t line;
         std::uint64_t rank;
         std::uint64_t what;
     };

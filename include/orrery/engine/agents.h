@@ -40,12 +40,13 @@ public:
     [[nodiscard]] const Table& table() const { return *table_; }
 
     /// The living.
-    [[nodiscard]] Row count() const { return table_->count(); }
+    [[nodiscard]] Row count() const { return table_->count() + elsewhere_; }
     template <class Test>
     [[nodiscard]] Row count(const Test& test) const {
         Row passed = 0;
-        for (const Agent agent : *this) passed += test(agent) ? 1 : 0;
-        return passed;
+        prepareTotal();
+        for (Iterator next(*this); next != end(); ++next) passed += test(*next) ? 1 : 0;
+        return static_cast<Row>(table_->peers().sum(passed));
     }
 
     /// Whether this is a current handle to one of this kind, dead or alive.
@@ -169,7 +170,11 @@ public:
         Row row_ = 0;
         Row end_ = 0;
     };
-    [[nodiscard]] Iterator begin() const { return Iterator(*this); }
+    [[nodiscard]] Iterator begin() const {
+        if (!model_->isWhole()) [[unlikely]]
+            model_->requireWhole("a loop over the agents");
+        return Iterator(*this);
+    }
     [[nodiscard]] static std::default_sentinel_t end() { return {}; }
 
     /// For spaces, and other code that works on rows. The last two throw std::logic_error for a handle that is not
@@ -179,10 +184,15 @@ public:
     [[nodiscard]] Row rowToRead(ConstAgent agent) const { return rowUnder(stamp_, agent); }
     [[nodiscard]] Row rowToChange(Agent agent) const { return rowUnder(stampToChange_, agent); }
 
+    /// Before a sum over all the agents, for which each rank must have its own only.
+    void prepareTotal() const;
+
 protected:
     /// A new row is hidden from the space until admit(), so that its place can be set first.
     Row addRow() {
         model_->requireSequential();
+        if (model_->isSpread()) [[unlikely]]
+            limitCommonRows();
         return table_->add(newId());
     }
     Row copyRow(Agent parent) { return table_->addCopy(newId(), rowOfParent(parent)); }
@@ -208,6 +218,14 @@ protected:
     virtual void turnedOver() {}
     /// A simultaneous update is about to replace the first `rows` rows by their drafts, which may still be changed.
     virtual void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) {}
+    /// A simultaneous update begins, whose answers must not depend on the index's past.
+    virtual void refreshIndex() {}
+    /// Of cells. Children are numbered by their parents', so that each rank can number its own.
+    [[nodiscard]] virtual std::uint32_t lineOf(Row /*row*/) const { return 0; }
+    /// In a model that is spread, the space keeps track of rows only during a simultaneous update: it is told that all
+    /// of them enter, and that those from `first` on leave.
+    virtual void enterSpace() {}
+    virtual void leaveSpace(Row /*first*/) {}
 
 private:
     friend class Model;
@@ -281,9 +299,15 @@ private:
     void deliver();
     void updateProperties();
     void turnOver(bool intoTick);
+    void restamp();
+    void limitCommonRows() const;
     void request(Turn& turn, Turn::Request::Kind kind) const;
     void runSimultaneously(const Stretch& stretch, const std::function<void(Agent, std::uint64_t)>& settle);
-    void settleRequests(const Draws& ranks, const std::function<void(Agent, std::uint64_t)>& settle);
+    void runRules(const Stretch& stretch, const Draws& draws);
+    void copyColumns(std::size_t first, std::size_t last, bool toDrafts);
+    [[nodiscard]] std::vector<Turn::Request> sortedRequests(const Draws& ranks) const;
+    void settleRequests(std::span<const Turn::Request> requests,
+                        const std::function<void(Agent, std::uint64_t)>& settle);
     [[noreturn]] void refuseRemovedParent() const;
     [[noreturn]] void refuse(ConstAgent agent) const;
 
@@ -302,6 +326,9 @@ private:
     Row parentRoom_ = 0;   ///< 0 outside a sequential update.
     Buffer<Row> parents_;  ///< Of the children that cloneIf() has promised.
     Buffer<Row> order_;
+    Row elsewhere_ = 0;        ///< The living of the other ranks, less the ghosts; it wraps around.
+    Row ownRows_ = 0;          ///< In a model that is spread, every rank has added the rows from here on.
+    std::vector<Row> ghosts_;  ///< In order.
     std::vector<AnyProperty*> properties_;
     std::vector<Bytes> drafts_;  ///< For each column, its values for after a simultaneous update.
     PerWorker<std::vector<Turn::Request>> requests_;

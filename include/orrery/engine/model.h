@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -119,6 +120,18 @@ public:
             refuseSharedChange();
     }
 
+    [[nodiscard]] bool isSimultaneous() const { return simultaneous_; }
+
+    /// For spaces: whether it is spread over ranks, and whether this one still has all the agents, as in setUp().
+    [[nodiscard]] bool isSpread() const { return spread_; }
+    [[nodiscard]] bool isWhole() const { return isWhole_; }
+    /// Throws CannotSpread unless it is whole.
+    void requireWhole(std::string_view what) const;
+    /// Keeps only its own of the agents that all ranks have added, which ends all handles.
+    void dropOthersAgents();
+    /// Null until its first space sets it.
+    [[nodiscard]] std::shared_ptr<Borderland>& borderland() { return borderland_; }
+
     /// The model's state is in the parts that it added.
     [[nodiscard]] std::uint64_t digest() const override { return 0; }
     /// Both throw ArchiveError during a tick, or if a plain member has changed since setUp().
@@ -140,10 +153,25 @@ private:
     void setSimultaneous(bool simultaneous);
     [[noreturn]] static void refuseSharedChange();
 
+    [[nodiscard]] std::vector<Table*> tables() const;
+    /// After rows have come or gone.
+    void regroup();
+    /// Leaves each rank with its own agents and lines only.
+    void shareOut(bool mayBalance);
+    void shareOutLoaded();
+    /// Runs the rules of a simultaneous update, and leaves the ghosts until closeHalo().
+    void runWithGhosts(const std::function<void()>& rules);
+    void openHalo();
+    void closeHalo();
+
     Simulation* simulation_;
     Parameters* parameters_;
     std::vector<Agents*> kinds_;
     std::uint64_t updates_ = 0;  ///< Simultaneous ones in this tick: each has random numbers of its own.
+    std::shared_ptr<Borderland> borderland_;
+    Id firstNewborn_ = kNoId;
+    bool spread_;
+    bool isWhole_ = true;
     bool ticking_ = false;
     bool simultaneous_ = false;
     PlainMembers plain_;  ///< Last, so that there is no padding at the end for a derived model's members to lie in.

@@ -48,6 +48,12 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// A model does something that only one process can.
+class CannotSpread : public std::invalid_argument {
+public:
+    using std::invalid_argument::invalid_argument;
+};
+
 /// The processes, or ranks, that one world is spread over. By default there is only this one, and no call costs
 /// anything.
 ///
@@ -103,7 +109,7 @@ public:
     /// Whether this is the rank that writes what must be written once.
     [[nodiscard]] bool leads() const { return rank() == 0; }
 
-    /// Throws std::invalid_argument if there are several, saying that `what` cannot be spread.
+    /// Throws CannotSpread if there are several, saying that `what` cannot be.
     void requireAlone(std::string_view what) const {
         if (several()) [[unlikely]]
             refuse(what);

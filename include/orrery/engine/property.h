@@ -95,14 +95,22 @@ public:
     [[nodiscard]] double mean() const
         requires std::is_arithmetic_v<T>
     {
+        kind().prepareTotal();
         return kind().table().mean(column());
     }
 
     /// Over the living.
     [[nodiscard]] SumOf<T> sum() const {
-        SumOf<T> total{};
-        for (const ConstAgent agent : kind()) total += (*this)[agent];
-        return total;
+        kind().prepareTotal();
+        const auto sumOf = [this](std::uint32_t index) {
+            using Sum = SumOf<typename PropertyLayout<T>::Value>;
+            return std::visit([](auto sum) { return static_cast<Sum>(sum); }, kind().table().sum(column(), index));
+        };
+        if constexpr (std::is_same_v<T, Vec2>) {
+            return {sumOf(0), sumOf(1)};
+        } else {
+            return sumOf(0);
+        }
     }
 
     /// For spaces, and other code that works on rows.

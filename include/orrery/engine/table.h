@@ -194,12 +194,18 @@ public:
     /// A row travels to another rank by these three. It is neither a death nor a birth, and no observer hears of it.
     void pack(Row row, Parcel& parcel) const;
     void dismiss(Row row);
+    /// A table in order of id then needs sortById().
     Row unpack(Parcel& parcel, Seat seat);
+    /// Takes back the counting of rows that every rank has added, on all ranks but one.
+    void disown(std::uint64_t rows) { added_ -= rows; }
+
+    /// Closes the gaps, and puts the rows in order of id. It is quick if only some at the end are not.
+    void sortById(const Workers& workers);
 
     /// Closes the gaps.
     void commit(const Workers& workers);
 
-    /// Row `i` becomes what row `order[i]` was. For RowOrder::Any, with no gaps; `order` is used up.
+    /// Row `i` becomes what row `order[i]` was. There must be no gaps; `order` is used up.
     void reorder(std::span<Row> order, const Workers& workers);
 
     /// kNoRow unless `id` lives here. The first call builds the index, so make it before workers do.
@@ -215,7 +221,9 @@ public:
     /// The rows of the living, oldest first.
     [[nodiscard]] std::vector<Row> rowsById() const;
 
-    /// Of a column's first value over the living, the same in any row order; 0 for an empty table.
+    /// Of one of a column's values over the living, the same in any row order. A sum of integers wraps around.
+    [[nodiscard]] Number sum(const AnyColumn& column, std::uint32_t index = 0) const;
+    /// Likewise, of its first value; 0 for an empty table.
     [[nodiscard]] double mean(const AnyColumn& column) const;
 
     struct Moments {

@@ -19,7 +19,8 @@ namespace orrery {
 /// The state of a CellField, as code that does not know the model sees it.
 class CellValues final : public Field {
 public:
-    CellValues(std::string name, Bounds bounds, ValueType type);
+    /// `territory` is null unless the model is spread over ranks.
+    CellValues(std::string name, Bounds bounds, ValueType type, Territory* territory = nullptr);
 
     [[nodiscard]] ValueType type() const { return type_; }
     /// Cell by cell. They never move.
@@ -28,9 +29,17 @@ public:
     [[nodiscard]] Number total() const override;
     [[nodiscard]] double ceiling() const override;
     void read(Cell first, std::span<double> values) const override;
-    [[nodiscard]] std::uint64_t digest() const override { return hashBytes(0, bytes()); }
-    void save(Archive& archive) const override { archive.lendBytes("values", type_, bytes()); }
-    void load(const Archive& archive) override { archive.fillBytes("values", type_, bytes()); }
+    [[nodiscard]] Lines ownLines() const override;
+    [[nodiscard]] std::vector<std::span<std::byte>> planes() override { return {bytes()}; }
+    [[nodiscard]] std::uint64_t digest() const override;
+    void save(Archive& archive) const override;
+    void load(const Archive& archive) override;
+
+    /// In a model that is spread, a rank has all the cells at first, and its own lines only after this.
+    void split();
+    /// Sequential code runs on all ranks alike, so each first fetches what it reads: one cell, or all.
+    void fetch(Cell cell, const Extent& space);
+    void fetchAll(const Extent& space);
 
     /// For floats and doubles: see CellField.
     void diffuse(double share, Neighbourhood around, const Workers& workers);
@@ -41,6 +50,11 @@ private:
     decltype(auto) withValues(const Visit& visit) const;
     void requireShare(double share) const;
 
+    /// Those that are up to date.
+    [[nodiscard]] Lines heldLines() const { return isSplit_ ? ownLines() : Field::ownLines(); }
+
+    Territory* territory_;
+    bool isSplit_ = false;
     ValueType type_;
     std::size_t size_;
     Bytes values_;
@@ -55,7 +69,7 @@ class CellField {
 public:
     CellField(const Extent& space, std::string name)
         : space_(&space),
-          state_(&space.model().simulation().add<CellValues>(std::move(name), space.bounds(), valueTypeOf<T>())),
+          state_(&space.model().simulation().add<CellValues>(std::move(name), space.bounds(), valueTypeOf<T>(), space.territory())),
           values_(reinterpret_cast<T*>(state_->bytes().data()), space.bounds().cells()) {
         space.show(*state_);
         space.noteField(state_->bytes().data(), sizeof(T));
@@ -63,21 +77,26 @@ public:
 
     /// Reads a cell, also during a simultaneous update. Beyond a wall, a Coord throws std::out_of_range and a Vec2
     /// gives the cell at the wall.
-    [[nodiscard]] T at(Coord cell) const { return values_[space_->number(cell)]; }
-    [[nodiscard]] T at(Vec2 place) const { return values_[cellUnder(place)]; }
+    [[nodiscard]] T at(Coord cell) const { return valueOf(space_->number(cell)); }
+    [[nodiscard]] T at(Vec2 place) const { return valueOf(cellUnder(place)); }
 
     /// For changing.
-    T& operator[](Coord cell) { return cells()[space_->number(cell)]; }
-    T& operator[](Vec2 place) { return cells()[cellUnder(place)]; }
+    T& operator[](Coord cell) { return toChange(space_->number(cell)); }
+    T& operator[](Vec2 place) { return toChange(cellUnder(place)); }
 
     /// Every cell, by its number: `for (auto& value : field.cells())`.
     [[nodiscard]] std::span<T> cells() {
         space_->model().requireSequential();
+        state_->fetchAll(*space_);
         return values_;
     }
-    [[nodiscard]] std::span<const T> values() const { return values_; }
+    [[nodiscard]] std::span<const T> values() const {
+        state_->fetchAll(*space_);
+        return values_;
+    }
 
     [[nodiscard]] double total() const {
+        if (space_->model().isSimultaneous()) state_->peers().requireAlone("a field's total inside a rule");
         return std::visit([](auto sum) { return static_cast<double>(sum); }, state_->total());
     }
 
@@ -97,6 +116,17 @@ public:
     }
 
 private:
+    [[nodiscard]] T& valueOf(Cell cell) const {
+        if (space_->territory() != nullptr) [[unlikely]]
+            state_->fetch(cell, *space_);
+        return values_[cell];
+    }
+
+    [[nodiscard]] T& toChange(Cell cell) {
+        space_->model().requireSequential();
+        return valueOf(cell);
+    }
+
     [[nodiscard]] Cell cellUnder(Vec2 place) const {
         const Bounds& bounds = space_->bounds();
         return bounds.cellAt(bounds.confineX(place.x), bounds.confineY(place.y));

@@ -45,13 +45,28 @@ public:
         }
     }
     void noteField(const std::byte* values, std::size_t cellBytes) const { fields_.emplace_back(values, cellBytes); }
+    /// Null unless the model is spread over ranks.
+    [[nodiscard]] Territory* territory() const { return territory_; }
+    /// Every query says how far it looks from a height. Throws CannotSpread where this rank cannot know the answer.
+    void look(double y, double radius) const {
+        if (territory_ != nullptr) [[unlikely]]
+            lookAcrossBorders(y, radius);
+    }
+    void look(Coord cell, int radius = 0) const {
+        if (territory_ != nullptr) [[unlikely]]
+            lookAcrossBorders(inside(cell).y + 0.5, radius);
+    }
+
     /// Puts a kind's table, or a field, in this space's picture.
     void show(const Part& part) const { area_->maps()[map_].parts.push_back(&part); }
 
 private:
     [[nodiscard, gnu::cold]] Coord wrapIn(Coord cell) const;
 
+    [[gnu::cold]] void lookAcrossBorders(double y, double radius) const;
+
     Model* model_;
+    Territory* territory_ = nullptr;
     Bounds bounds_;
     Area* area_;
     std::size_t map_;

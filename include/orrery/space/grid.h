@@ -42,8 +42,15 @@ public:
 
     [[nodiscard]] Capacity capacity() const { return capacity_; }
 
-    [[nodiscard]] bool isFree(Coord cell) const { return freeCells().isFree(number(cell)); }
-    [[nodiscard]] Cell countFree() const { return freeCells().count(); }
+    [[nodiscard]] bool isFree(Coord cell) const {
+        look(cell);
+        return freeCells().isFree(number(cell));
+    }
+    [[nodiscard]] Cell countFree() const {
+        if (!model().isWhole()) [[unlikely]]
+            model().requireWhole("a search of the whole grid for free cells");
+        return freeCells().count();
+    }
 
     [[nodiscard]] Coord randomCell(Random& random) const {
         return cell(static_cast<Cell>(random.below(bounds().cells())));

@@ -54,9 +54,15 @@ public:
 
     /// Those of this kind in a cell.
     [[nodiscard]] AgentList in(Coord cell) const { return near(cell, moore(0)); }
-    [[nodiscard]] Row countIn(Coord cell) const { return static_cast<Row>(rowsAt(grid_->number(cell)).size()); }
+    [[nodiscard]] Row countIn(Coord cell) const {
+        grid_->look(cell);
+        return static_cast<Row>(rowsAt(grid_->number(cell)).size());
+    }
     /// Nobody if there are none.
-    [[nodiscard]] Agent pickIn(Coord cell, Random& random) const { return pickAt(grid_->number(cell), random); }
+    [[nodiscard]] Agent pickIn(Coord cell, Random& random) const {
+        grid_->look(cell);
+        return pickAt(grid_->number(cell), random);
+    }
 
     /// Those of this kind in a cell and in the neighbourhood around it.
     [[nodiscard]] AgentList near(Coord centre, Neighbourhood around = moore()) const {
@@ -118,6 +124,11 @@ private:
     void turnedOver() final;
     void loaded() final;
     void reviewDrafts(Row rows, const Draws& ranks) final;
+    /// Each is a mover's lot and row. Takes out those who lose their cell to a mover of another rank.
+    void yieldAcrossBorders(std::vector<std::pair<std::uint64_t, Row>>& movers) const;
+    [[nodiscard]] std::uint32_t lineOf(Row row) const final { return y_.values()[row]; }
+    void enterSpace() final;
+    void leaveSpace(Row first) final;
 
     Grid* grid_;
     Random* stream_;

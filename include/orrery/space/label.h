@@ -35,6 +35,7 @@ public:
 
     /// Of the kind's agents around the one in `row`, how many have this label.
     [[nodiscard]] int countAround(Row row, std::uint8_t label) const {
+        kind_->grid().look(kind_->placeOf(row), around_.radius);
         if (label >= kLabels || origins_[label] == nullptr) [[unlikely]]
             return countOneByOne(row, label);
         return static_cast<int>(*tallyAt(label, kind_->placeOf(row)));

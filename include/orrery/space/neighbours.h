@@ -77,6 +77,8 @@ private:
     Neighbours(const Agents& kind, const StripIndex& index, Vec2 centre, double radius, Row except)
         : first_(kind.at(0)) {
         index.find(centre, radius, except, hits_);
+        // The search's own sum depends on who else is in the index, which differs from rank to rank.
+        if (kind.model().isSimultaneous()) hits_.sumWithin(hits_, radius, hits_.all);
     }
 
     [[nodiscard]] Hits::Sums sumWithin(double radius) const {

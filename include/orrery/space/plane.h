@@ -115,6 +115,7 @@ private:
     }
 
     [[nodiscard]] Neighbours search(Vec2 centre, double radius, Row except) const {
+        plane_->look(centre.y, radius);
         return {*this, index(), centre, radius, except};
     }
     [[nodiscard]] Nearby searchNearest(Vec2 centre, double radius, Id asker) const;
@@ -123,7 +124,11 @@ private:
     void leave(Row row) final;
     void turnedOver() final;
     void loaded() final;
-    void reviewDrafts(Row rows, const Draws& ranks) final;
+    void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) final { state_.discard(); }
+    void refreshIndex() final { state_.newTick(); }
+    [[nodiscard]] std::uint32_t lineOf(Row row) const final { return static_cast<std::uint32_t>(y_.values()[row]); }
+    void enterSpace() final { state_.discard(); }
+    void leaveSpace(Row /*first*/) final { state_.discard(); }
 
     const Plane* plane_;
     Vec2 size_;

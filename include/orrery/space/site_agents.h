@@ -114,6 +114,7 @@ protected:
     void discardIndex() { state_.discard(); }
 
     virtual void buildIndex(SiteIndex& index) const = 0;
+    void refreshIndex() final { state_.newTick(); }
     void turnedOver() override {
         state_.newTick();
         setWatched(state_.listens());

@@ -77,7 +77,11 @@ public:
     StripIndex(Bounds bounds, double reach);
 
     /// Row `i` is at (`x[i]`, `y[i]`), which is confined, unless `ids[i]` is kNoId.
-    void build(std::span<const Id> ids, const double* x, const double* y);
+    void build(std::span<const Id> ids, const double* x, const double* y) {
+        build(ids, x, y, static_cast<Row>(ids.size()));
+    }
+    /// With the buckets of a world of `population` points, so that some of them give the same order as all.
+    void build(std::span<const Id> ids, const double* x, const double* y, Row population);
 
     void insert(Row row, double x, double y);
     void erase(Row row) { layout_.x[tracks_[row].slot] = std::nan(""); }

@@ -44,23 +44,39 @@ public:
     /// Makes it wide enough for all that is within `reach` of this rank's own lines; 0 for none.
     void setReach(double reach);
 
+    /// The reach that it takes to see all within `radius` of a height.
+    [[nodiscard]] double reachFor(double y, double radius) const;
+    [[nodiscard]] bool sees(double reach) const { return reach <= halo_ || halo_ == bounds_.height; }
+
     /// Both throw std::logic_error for what lies beyond the halo. The number `bounds.cells()` is in sight.
     void requireInSight(std::span<const Cell> cells) const;
-    void requireInSight(double y, double radius) const;
+    void requireInSight(double y, double radius) const {
+        if (!sees(reachFor(y, radius))) refuseSight();
+    }
 
-    /// Calls `visit(rank)` for each other rank that has this line, one of our own, in its halo.
+    /// Calls `visit(rank)` for each rank but this one that owns the line or has it in its halo.
     template <class Visit>
     void forEachWatcher(std::uint32_t line, const Visit& visit) const {
-        for (const int rank : neighbours_) {
-            if (distance(linesOf(rank), line) <= halo_) visit(rank);
+        // Northwards from its owner and then southwards, as far as any sees it.
+        const int owner = ownerOf(line);
+        int left = peers_.count();
+        for (const int step : {1, peers_.count() - 1}) {
+            int rank = step == 1 ? owner : (owner + step) % peers_.count();
+            for (; left > 0 && distance(linesOf(rank), line) <= halo_; --left, rank = (rank + step) % peers_.count()) {
+                if (rank != peers_.rank()) visit(rank);
+            }
         }
     }
 
+    /// The living rows that are not on this rank's lines, in order.
+    [[nodiscard]] std::vector<Row> foreignRows(const Table& table) const;
     /// Every living row that may be in another rank's halo.
     [[nodiscard]] std::vector<Row> rowsNearBorders(const Table& table) const;
 
     /// Brings a field's halo up to date.
     void fillHalo(Field& field) const;
+    void fillAllLines(Field& field) const;
+    void releaseForeignLines(Field& field) const;
 
     // Moving
 
@@ -84,7 +100,6 @@ private:
     Peers peers_;
     std::vector<std::uint32_t> borders_;  ///< Each rank's first line, and then the height.
     std::uint32_t halo_ = 0;              ///< Lines on each side.
-    std::vector<int> neighbours_;         ///< The ranks whose halo has any of our lines.
 };
 
 }  // namespace orrery
