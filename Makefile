@@ -27,10 +27,10 @@ program: $(BUILD)/build.ninja
 
 $(BUILD)/build.ninja:
 	@$(NEED) build
-	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_SERVER=OFF --log-level=WARNING
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_SERVER=OFF -DORRERY_MPI=OFF --log-level=WARNING
 
 define test_preset
-	@$(NEED) build serve test
+	@$(NEED) build serve mpi test
 	cmake --preset $(1) -DORRERY_BENCHMARKS=OFF --log-level=WARNING
 	cmake --build --preset $(1) -j $(JOBS)
 	ctest --preset $(1) -j $(JOBS)
@@ -51,13 +51,13 @@ clang:
 
 ## lint: format, floors, docs, scripts and clang-tidy
 lint:
-	@$(NEED) build serve test bench lint
+	@$(NEED) build serve mpi test bench lint
 	scripts/lint
 	scripts/tidy
 
 ## bench: the benchmarks beside their peers
 bench:
-	@$(NEED) build serve test bench
+	@$(NEED) build serve mpi test bench
 	@if [ ! -d build/entt ] && command -v micromamba >/dev/null; then micromamba create -qy -p ./build/entt -c conda-forge entt; fi
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target bench/all orrery orrery_python
@@ -78,14 +78,14 @@ survival: program
 
 ## install: the program, libraries, headers, CMake package and scenarios, under PREFIX
 install:
-	@$(NEED) build serve
+	@$(NEED) build serve mpi
 	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
 	cmake --build --preset release -j $(JOBS)
 	cmake --install $(BUILD) --prefix $(if $(filter ~%,$(PREFIX)),$(PREFIX),"$(PREFIX)")
 
 ## wheel: the Python package with the libraries and the program, in build/dist
 wheel:
-	@$(NEED) build serve test
+	@$(NEED) build serve mpi test
 	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
 	cmake --build --preset release -j $(JOBS)
 	ORRERY_BUILD_DIR=$(BUILD) $$(scripts/python-of $(BUILD)) -m pip wheel --no-build-isolation --no-deps --no-index -w build/dist .

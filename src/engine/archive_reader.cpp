@@ -136,7 +136,9 @@ Archive readContents(const std::shared_ptr<BlockReader>& blocks) {
     std::vector<std::byte> directory(blocks->directoryBytes());
     blocks->unpack(directoryStart, directory);
     Archive archive = ArchiveDirectory::decode(directory, [&](std::uint64_t size) {
-        return [blocks, start = blocks->claim(size)](std::size_t first, std::span<std::byte> bytes) { blocks->unpack(start + first, bytes); };
+        return [blocks, start = blocks->claim(size)](std::size_t first, std::span<std::byte> bytes) {
+            blocks->unpack(start + first, bytes);
+        };
     });
     if (!blocks->allClaimed()) throw ArchiveError("it has blocks that belong to nothing");
     return archive;

@@ -144,11 +144,11 @@ void writeArchive(const Archive& archive, const std::filesystem::path& file, con
     const OwnBlocks blocks(pieces, peers);
     std::vector<ArchiveBlock> table(blocks.total);
     if (!peers.leads()) {
-        writeBlocksTogether(OpenFile(peers.fromLeader(""), O_WRONLY), blocks, table, workers, peers);
+        writeBlocksTogether(OpenFile(peers.firstText(""), O_WRONLY), blocks, table, workers, peers);
         return;
     }
     DraftFile draft(file);
-    static_cast<void>(peers.fromLeader(draft.path()));
+    static_cast<void>(peers.firstText(draft.path()));
     const std::uint64_t end = peers.several() ? writeBlocksTogether(draft, blocks, table, workers, peers)
                                               : writeBlocks(draft, blocks.bytes, table, workers);
     ArchiveHeader header{.version = kArchiveVersion,

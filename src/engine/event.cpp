@@ -56,6 +56,8 @@ AgentEvent::AgentEvent(const Agents& kind, const std::string& name, std::functio
                    if (agent) action(agent);
                    return static_cast<bool>(agent);
                }),
-      kind_(&kind) {}
+      kind_(&kind) {
+    kind.table().peers().requireAlone("an event of one agent");
+}
 
 }  // namespace orrery

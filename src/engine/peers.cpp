@@ -85,8 +85,10 @@ Peers::Place Peers::lineUp(std::uint64_t count) const {
     return {std::reduce(counts.begin(), counts.begin() + rank()), std::reduce(counts.begin(), counts.end())};
 }
 
-std::string Peers::fromLeader(std::string text) const {
-    return several() ? textOf(exchange(forEveryone(leads() ? text : "", count())).front()) : std::move(text);
+std::string Peers::firstText(std::string text) const {
+    const Parcels texts = exchange(forEveryone(text, count()));
+    const auto first = std::ranges::find_if(texts, &Parcel::hasMore);
+    return first == texts.end() ? std::move(text) : textOf(*first);
 }
 
 std::pair<std::uint64_t, std::uint64_t> Peers::shareOf(std::uint64_t size) const {

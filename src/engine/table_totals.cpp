@@ -66,13 +66,13 @@ Number Table::sum(const AnyColumn& column, std::uint32_t index) const {
 }
 
 double Table::mean(const AnyColumn& column) const {
-    const std::uint64_t living = peers().sum(count());
+    const std::uint64_t living = countAll();
     if (living == 0) return 0;
     return withSum(*this, column, 0, [](auto sum) { return static_cast<double>(sum); }) / static_cast<double>(living);
 }
 
 Table::Moments Table::moments(const NamedValue& value) const {
-    const std::uint64_t living = peers().sum(count());
+    const std::uint64_t living = countAll();
     if (living == 0) return {};
     // In fixed point the sums are exact. The bounds give the scale, with 30 bits for the larger of them.
     const int shift = 29 - std::ilogb(std::max({std::abs(value.min), std::abs(value.max), 0x1p-100F}));

@@ -65,7 +65,8 @@ void checkRows(const std::filesystem::path& folder, const Archive& files) {
     }
 }
 
-CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string> header, const Archive* files, Peers peers)
+CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string> header, const Archive* files,
+                 Peers peers)
     : peers_(peers) {
     if (!peers.leads()) return;
     file_.emplace(path, O_RDWR | O_CREAT);

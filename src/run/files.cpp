@@ -54,7 +54,8 @@ void checkOutFolder(const fs::path& out) {
     }
 }
 
-fs::path makeOutFolder(const fs::path& out, std::string_view name) {
+fs::path makeOutFolder(const fs::path& out, std::string_view name, const Peers& peers) {
+    if (peers.several()) return peers.firstText(peers.leads() ? makeOutFolder(out, name) : "");
     try {
         if (!out.empty()) {
             checkOutFolder(out);

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <orrery/engine/peers.h>
+
 namespace orrery {
 
 /// A letter, digit, '-' or '_' of ASCII: safe in a file name, and in a key without quotes.
@@ -19,7 +21,9 @@ namespace orrery {
 [[nodiscard]] std::string readFile(const std::filesystem::path& file, std::size_t maxBytes);
 
 /// Makes `out`, or with none a new folder under runs/. Throws InputError.
-[[nodiscard]] std::filesystem::path makeOutFolder(const std::filesystem::path& out, std::string_view name);
+/// Of several ranks, the leader makes it and tells the others.
+[[nodiscard]] std::filesystem::path makeOutFolder(const std::filesystem::path& out, std::string_view name,
+                                                  const Peers& peers = {});
 
 /// A reader sees the old file or the new one, never a part. Throws std::system_error.
 void replaceFile(const std::filesystem::path& file, std::string_view contents);

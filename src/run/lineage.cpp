@@ -10,7 +10,11 @@
 namespace orrery {
 
 Lineage::Lineage(std::shared_ptr<Simulation> simulation, LineageScope scope)
-    : simulation_(std::move(simulation)), scope_(scope), tables_(simulation_->all<Table>()), newLives_(peers().parcels()), newFates_(peers().parcels()) {
+    : simulation_(std::move(simulation)),
+      scope_(scope),
+      tables_(simulation_->all<Table>()),
+      newLives_(peers().parcels()),
+      newFates_(peers().parcels()) {
     for (const Table* table : tables_) valuesALife_ = std::max(valuesALife_, table->namedValues().size());
     valuesInHand_.resize(valuesALife_);
     for (std::uint32_t number = 0; number < tables_.size(); ++number) {
@@ -88,7 +92,10 @@ void Lineage::deliver() {
             }
         }
     };
-    forEachNews(newLives_, Life{}, [this](const Life& life) { append(life, valuesInHand_); });
+    forEachNews(newLives_, Life{}, [this](const Life& life) {
+        // A model's sequential code adds the same agent on every rank.
+        if (!places_.contains(life.id)) append(life, valuesInHand_);
+    });
     forEachNews(newFates_, Fate{}, [this](const Fate& fate) { note(fate); });
 }
 

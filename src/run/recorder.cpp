@@ -60,11 +60,11 @@ void Recorder::choose(const Table& table, const std::string& name) {
 }
 
 void Recorder::open(const std::filesystem::path& folder, const Archive* files) {
-    stats_.emplace(folder / kStatsFile, statistics_.header(), files);
+    stats_.emplace(folder / kStatsFile, statistics_.header(), files, simulation_.peers());
     for (ActorLog& log : logs_) {
         std::vector<std::string> header{"tick"};
         for (const TableCell& cell : log.cells) header.push_back(cell.name);
-        log.file.emplace(folder / recordFileName(log.table->name()), header, files);
+        log.file.emplace(folder / recordFileName(log.table->name()), header, files, simulation_.peers());
     }
 }
 
@@ -83,15 +83,7 @@ void Recorder::record() {
     }
     stats_->endRow();
     history_.add(tick, values);
-    for (ActorLog& log : logs_) logActors(log);
-}
-
-void Recorder::logActors(ActorLog& log) const {
-    for (const Row row : log.table->rowsById()) {
-        log.file->add(Number(simulation_.time()));
-        for (const TableCell& cell : log.cells) cell.write(*log.file, row);
-        log.file->endRow();
-    }
+    for (ActorLog& log : logs_) addActors(*log.file, *log.table, log.cells, tick);
 }
 
 void Recorder::flush() {

@@ -45,7 +45,6 @@ private:
 
     /// `name` is a column's or a named value's.
     void choose(const Table& table, const std::string& name);
-    void logActors(ActorLog& log) const;
 
     const Simulation& simulation_;
     Statistics statistics_;

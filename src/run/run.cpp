@@ -19,10 +19,10 @@ namespace fs = std::filesystem;
 
 /// Gives `use` the snapshot's contents, and turns what is wrong with them into a refusal.
 template <class Use>
-auto withSnapshot(const fs::path& file, int threads, const Use& use) {
+auto withSnapshot(const fs::path& file, const ModelRequest& model, const Use& use) {
     bool isWhole = false;
     try {
-        Archive snapshot = readArchive(file, threads);
+        Archive snapshot = readArchive(file, model.threads, model.peers);
         isWhole = true;
         return use(std::move(snapshot));
     } catch (const ArchiveError& error) {
@@ -71,24 +71,27 @@ RunResult run(LoadedModel model, const RunOptions& options) {
 RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, const RunOptions& hooks) {
     const fs::path& folder = request.folder;
     static_cast<void>(readRunIn(folder));  // Leaves no lock in a folder that is not a run's.
-    const FolderLock lock(folder, false);
+    const bool leads = request.peers.leads();
+    const auto lock = leads ? std::make_unique<FolderLock>(folder, false) : nullptr;
+    request.peers.meet();
     const EarlierRun earlier = readRunIn(folder);
     refuseUnsaved(folder, earlier, "resumed");
     RunOptions options = earlier.options;
     options.saveInterval = hooks.saveInterval;
     options.keepGoing = hooks.keepGoing;
     options.onModel = hooks.onModel;
-    const ModelRequest model{.file = folder / "run.json", .ticks = request.ticks, .threads = request.threads};
+    const ModelRequest model{
+        .file = folder / "run.json", .ticks = request.ticks, .threads = request.threads, .peers = request.peers};
 
     const std::vector<Tick> ticks = snapshotTicks(folder);
     if (ticks.empty()) {
         Timeline timeline(loader(model));
         timeline.setInputs(inputsOf(folder, earlier, false));
-        removeDrafts(folder);
+        if (leads) removeDrafts(folder);
         return Runner(std::move(timeline), options).resume(folder, std::nullopt);
     }
     if (request.ticks && *request.ticks < ticks.back()) refuseEndAt(ticks.back());
-    return withSnapshot(snapshotFile(folder, ticks.back()), request.threads, [&](Archive snapshot) {
+    return withSnapshot(snapshotFile(folder, ticks.back()), model, [&](Archive snapshot) {
         Timeline timeline(loader, model, snapshot);
         if (!isSameHistory(timeline.scenario(), earlier.scenario)) {
             throw InputError(fmt::format("{}: the scenario is not that of the snapshot; to change a run, fork it",
@@ -96,8 +99,10 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
         }
         timeline.setTicks(request.ticks.value_or(earlier.plannedTicks));
         timeline.setInputs(inputsOf(folder, earlier, false));
-        removeDrafts(folder);
-        sweepSnapshots(folder, options, ticks.back());
+        if (leads) {
+            removeDrafts(folder);
+            sweepSnapshots(folder, options, ticks.back());
+        }
         return Runner(std::move(timeline), options).resume(folder, std::move(snapshot));
     });
 }
@@ -112,8 +117,9 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
     if (!options.keepEvery) options.keepEvery = earlier.options.keepEvery;
     if (options.lineage == LineageScope::None) options.lineage = earlier.options.lineage;
     if (options.record.empty()) options.record = earlier.options.record;
-    return withSnapshot(snapshotFile(request.from, at), request.threads, [&](Archive snapshot) {
-        Timeline timeline(loader, {.file = request.from / "run.json", .threads = request.threads}, snapshot);
+    const ModelRequest model{.file = request.from / "run.json", .threads = request.threads, .peers = request.peers};
+    return withSnapshot(snapshotFile(request.from, at), model, [&](Archive snapshot) {
+        Timeline timeline(loader, model, snapshot);
         timeline.setTicks(end);
         timeline.change(request.settings, request.seed);
         timeline.setInputs(inputsOf(request.from, earlier, true));
@@ -124,8 +130,9 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
 std::vector<fs::path> exportRun(const ModelLoader& loader, const ExportRequest& request) {
     checkOutFolder(request.out);
     const Tick at = chooseSnapshot(request.from, request.at, "exported");
-    return withSnapshot(snapshotFile(request.from, at), 0, [&](const Archive& snapshot) {
-        return exportActors(Timeline(loader, {.file = request.from / "run.json"}, snapshot).simulation(), request.out);
+    const ModelRequest model{.file = request.from / "run.json", .peers = request.peers};
+    return withSnapshot(snapshotFile(request.from, at), model, [&](const Archive& snapshot) {
+        return exportActors(Timeline(loader, model, snapshot).simulation(), request.out);
     });
 }
 

@@ -34,6 +34,7 @@ void writeRunJson(const Timeline& timeline, const RunOptions& options, const Run
     run["seconds"] = result.seconds;
     run["recording_seconds"] = result.recordingSeconds;
     run["threads"] = model.simulation->workers().count();
+    if (const Peers& peers = model.simulation->peers(); peers.several()) run["ranks"] = peers.count();
     if (result.ending != Ending::Unfinished && !result.digest.empty()) run["digest"] = result.digest;
     if (!result.whyNotSaved.empty()) run["cannot_resume"] = result.whyNotSaved;
     run["extinct"] = Json::object();
@@ -56,7 +57,7 @@ std::string contentsAsJson(const LoadedModel& model) {
     Json contents;
     contents["name"] = model.name;
     contents["kinds"] = Json::object();
-    for (const Table* table : model.simulation->all<Table>()) contents["kinds"][table->name()] = table->count();
+    for (const Table* table : model.simulation->all<Table>()) contents["kinds"][table->name()] = table->countAll();
     contents["scenario"] = Json::parse(model.scenario);
     return pretty(contents);
 }

@@ -25,7 +25,8 @@ Runner::Runner(Timeline timeline, RunOptions options)
     if (options_.every == 0) throw InputError("--every: must be at least 1");
     if (options_.keepEvery == 0) throw InputError("--keep-every: must be at least 1");
     for (const Table* table : tables_) {
-        result_.populations.push_back({table->name(), table->count(), table->count(), std::nullopt});
+        const auto count = static_cast<Row>(table->countAll());
+        result_.populations.push_back({table->name(), count, count, std::nullopt});
     }
     result_.ticks = simulation().time();
     if (options_.lineage != LineageScope::None) lineage_.emplace(timeline_.model().simulation, options_.lineage);
@@ -63,9 +64,11 @@ RunResult Runner::fork(const std::filesystem::path& from, Archive snapshot) {
     snapshot = {};
     checkRows(from, files);
     makeFolder();
-    std::filesystem::copy_file(from / kStatsFile, result_.folder / kStatsFile);
-    std::filesystem::permissions(result_.folder / kStatsFile, std::filesystem::perms::owner_write,
-                                 std::filesystem::perm_options::add);
+    if (peers().leads()) {
+        std::filesystem::copy_file(from / kStatsFile, result_.folder / kStatsFile);
+        std::filesystem::permissions(result_.folder / kStatsFile, std::filesystem::perms::owner_write,
+                                     std::filesystem::perm_options::add);
+    }
     recorder_->open(result_.folder, &files);
     saveSnapshot();
     describe();
@@ -73,7 +76,8 @@ RunResult Runner::fork(const std::filesystem::path& from, Archive snapshot) {
 }
 
 void Runner::makeFolder() {
-    result_.folder = makeOutFolder(options_.out, timeline_.model().name);
+    result_.folder = makeOutFolder(options_.out, timeline_.model().name, peers());
+    if (!peers().leads()) return;
     lock_.emplace(result_.folder, true);
     for (const InputFile& input : timeline_.model().inputs) {
         std::filesystem::create_directories((result_.folder / input.name).parent_path());
@@ -121,19 +125,22 @@ void Runner::replaceSnapshot() {
     if (lineage_) lineage_->save(run.addGroup("lineage"));
 
     const std::filesystem::path file = snapshotFile(result_.folder, now);
-    std::filesystem::create_directory(file.parent_path());
-    writeArchive(snapshot, file, simulation().workers());
-    if (savedAt_ && savedAt_ != now && !options_.keeps(*savedAt_))
+    if (peers().leads()) std::filesystem::create_directory(file.parent_path());
+    writeArchive(snapshot, file, simulation().workers(), peers());
+    if (peers().leads() && savedAt_ && savedAt_ != now && !options_.keeps(*savedAt_))
         std::filesystem::remove(snapshotFile(result_.folder, *savedAt_));
     savedAt_ = now;
     result_.whyNotSaved.clear();
     result_.digest = fmt::format("{:016x}", snapshot.get<std::uint64_t>("digest"));
 }
 
-void Runner::describe() const { writeRunJson(timeline_, options_, result_); }
+void Runner::describe() const {
+    if (peers().leads()) writeRunJson(timeline_, options_, result_);
+}
 
 void Runner::writeReport() const {
-    replaceFile(result_.folder / "report.html", reportPage(timeline_.model(), result_, recorder_->history()));
+    const std::string page = reportPage(timeline_.model(), result_, recorder_->history());
+    if (peers().leads()) replaceFile(result_.folder / "report.html", page);
 }
 
 RunResult Runner::runToEnd() {
@@ -147,6 +154,7 @@ RunResult Runner::runToEnd() {
         writeReport();
         describe();
     } catch (const std::exception& failure) {
+        peers().fail(failure.what());
         result_.ending = Ending::Failed;
         result_.reason = failure.what();
         result_.digest.clear();
@@ -156,7 +164,7 @@ RunResult Runner::runToEnd() {
         try {
             describe();
             recorder_->flush();
-            writeReport();
+            if (!peers().several()) writeReport();  // The ranks no longer talk.
         } catch (const std::system_error&) {
             message += "; resume it when its folder can be written again";
         }
@@ -173,8 +181,9 @@ void Runner::advanceToEnd() {
     Clock::time_point saveDue = Clock::now() + options_.saveInterval;
     for (std::uint64_t living = takeCensus(); (result_.ending = steerOrEnd(living)) == Ending::Unfinished;) {
         Clock::time_point start = Clock::now();
-        if (start >= saveDue || options_.keeps(result_.ticks) || timeline_.isChangeDue()) {
-            if (start >= saveDue || options_.keeps(result_.ticks)) {
+        const bool saves = peers().any(start >= saveDue) || options_.keeps(result_.ticks);
+        if (saves || timeline_.isChangeDue()) {
+            if (saves) {
                 saveSnapshot();
                 describe();
                 saveDue = Clock::now() + options_.saveInterval;
@@ -188,6 +197,7 @@ void Runner::advanceToEnd() {
         }
         result_.digest.clear();
         simulation().advance();
+        if (lineage_) lineage_->endTick();
         const Clock::time_point end = Clock::now();
         if (simulation().time() <= result_.ticks) throw std::logic_error("the model's tick did not move the clock");
         result_.seconds += Seconds(end - start).count();
@@ -233,7 +243,7 @@ std::uint64_t Runner::takeCensus() {
     std::uint64_t living = 0;
     for (std::size_t i = 0; i < tables_.size(); ++i) {
         Population& population = result_.populations[i];
-        const Row before = std::exchange(population.count, tables_[i]->count());
+        const Row before = std::exchange(population.count, static_cast<Row>(tables_[i]->countAll()));
         if (population.count > 0) {
             population.extinctAt.reset();
         } else if (before > 0) {
@@ -247,7 +257,8 @@ std::uint64_t Runner::takeCensus() {
 Ending Runner::steerOrEnd(std::uint64_t living) {
     if (options_.steer && ending(living) == Ending::Unfinished) options_.steer(*this);
     if (const Ending end = ending(living); end != Ending::Unfinished) return end;
-    return !options_.keepGoing || options_.keepGoing(result_.ticks) ? Ending::Unfinished : Ending::Interrupted;
+    const bool stops = options_.keepGoing && !options_.keepGoing(result_.ticks);
+    return peers().any(stops) ? Ending::Interrupted : Ending::Unfinished;
 }
 
 Ending Runner::ending(std::uint64_t living) const {

@@ -40,6 +40,9 @@ private:
     void keepSnapshot() override;
     void relayBirths(TableObserver* observer) override;
 
+    /// Only their leader touches the folder, except that all write to a snapshot.
+    [[nodiscard]] const Peers& peers() const { return simulation().peers(); }
+
     void makeFolder();
     void takeUp(const Archive& saved);
     RunResult runToEnd();

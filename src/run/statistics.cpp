@@ -20,7 +20,7 @@ bool hasAccounts(const Table* table) {
 /// A statistic of the living, which has no value when there are none.
 std::function<Number()> overTheLiving(const Table& table, std::function<double()> read) {
     return [&table, read = std::move(read)] {
-        return table.count() == 0 ? std::numeric_limits<double>::quiet_NaN() : read();
+        return table.countAll() == 0 ? std::numeric_limits<double>::quiet_NaN() : read();
     };
 }
 
@@ -57,7 +57,7 @@ Statistics::Statistics(const Simulation& simulation) : simulation_(simulation) {
 }
 
 void Statistics::addTable(const Table& table) {
-    series_.push_back({Role::Count, &table, "count", [&table] { return std::uint64_t{table.count()}; }});
+    series_.push_back({Role::Count, &table, "count", [&table] { return table.countAll(); }});
     for (const auto& column : table.columns()) {
         if (!column->options().averaged) continue;
         series_.push_back({Role::Mean, &table, column->name(),
@@ -81,7 +81,8 @@ void Statistics::addTable(const Table& table) {
 
 void Statistics::addCounter(Role role, const Part* part, std::string quantity,
                             const std::function<std::uint64_t()>& read) {
-    series_.push_back({role, part, std::move(quantity), read, read()});
+    const auto readAll = [part, read] { return part->peers().sum(read()); };
+    series_.push_back({role, part, std::move(quantity), readAll, readAll()});
 }
 
 std::vector<std::string> Statistics::header() const {

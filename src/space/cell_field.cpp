@@ -127,7 +127,9 @@ Number CellValues::total() const {
 }
 
 double CellValues::ceiling() const {
-    const auto largestOwn = [&](auto cells) { return static_cast<double>(std::ranges::max(ownLines().of(cells, bounds()))); };
+    const auto largestOwn = [&](auto cells) {
+        return static_cast<double>(std::ranges::max(ownLines().of(cells, bounds())));
+    };
     const double largest = peers().fold(withValues(largestOwn), std::ranges::max);
     return largest > 0 ? largest : 1;
 }

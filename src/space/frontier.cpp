@@ -45,7 +45,10 @@ bool Frontier::wasTooNarrow() {
 }
 
 void Frontier::sendHome(std::span<Table* const> tables, bool mayBalance) {
-    if (mayBalance && territory_->isUneven(tables)) territory_->balance(tables, simulation_->all<Field>());
+    // Rows that have just been loaded are evenly dealt, but that says nothing of where they belong.
+    const auto hasStrays = [this](const Table* table) { return !foreignRows(*table).empty(); };
+    if (mayBalance && (territory_->peers().any(std::ranges::any_of(tables, hasStrays)) || territory_->isUneven(tables)))
+        territory_->balance(tables, simulation_->all<Field>());
     for (Table* table : tables) territory_->sendHome(*table);
 }
 

@@ -117,6 +117,7 @@ void NetworkLinks::assign(const EdgeList& graph) {
 
 Network::Network(Model& model, std::string name, const EdgeList& graph)
     : model_(&model), state_(&model.simulation().add<NetworkLinks>(std::move(name))) {
+    model.simulation().peers().requireAlone("a network");
     state_->assign(graph);
 }
 

@@ -31,7 +31,8 @@ std::vector<Between> betweenPosts(std::uint32_t cells, double spacing, double st
 }
 
 /// Adds random heights of up to `weight`, blended between posts, to the upper half of each key.
-void addHills(std::span<std::uint64_t> keys, const Bounds& bounds, Lines lines, double spacing, double weight, Random random) {
+void addHills(std::span<std::uint64_t> keys, const Bounds& bounds, Lines lines, double spacing, double weight,
+              Random random) {
     const std::vector<Between> columns = betweenPosts(bounds.width, spacing, random.unit());
     const std::vector<Between> rows = betweenPosts(bounds.height, spacing, random.unit());
     const std::uint64_t seed = random.bits();

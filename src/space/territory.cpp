@@ -17,9 +17,8 @@ namespace orrery {
 Territory::Territory(Bounds bounds, Peers peers) : bounds_(bounds), peers_(peers) {
     const auto ranks = static_cast<std::uint64_t>(peers.count());
     if (ranks > bounds.height) {
-        throw std::invalid_argument(
-            fmt::format("a world that is {0} cells high can be spread over at most {0} ranks, not {1}", bounds.height,
-                        ranks));
+        throw std::invalid_argument(fmt::format(
+            "a world that is {0} cells high can be spread over at most {0} ranks, not {1}", bounds.height, ranks));
     }
     for (std::uint64_t rank = 0; rank <= ranks; ++rank) borders_.push_back(bounds.height * rank / ranks);
 }
@@ -42,7 +41,8 @@ std::uint32_t Territory::distance(Lines lines, std::uint32_t line) const {
 
 void Territory::setReach(double reach) {
     // A little more covers the rounding of floats.
-    halo_ = reach > 0 ? static_cast<std::uint32_t>(std::min<double>(std::ceil((reach * 1.0001) + 0.02), bounds_.height)) : 0;
+    halo_ = reach > 0 ? static_cast<std::uint32_t>(std::min<double>(std::ceil((reach * 1.0001) + 0.02), bounds_.height))
+                      : 0;
 }
 
 void Territory::requireInSight(std::span<const Cell> cells) const {

@@ -29,8 +29,10 @@ std::vector<Row> rowsOutside(const Table& table, Lines lines) {
         alignas(64) std::array<std::uint8_t, 1024> outside;
         for (Row first = 0; first < table.rows(); first += outside.size()) {
             const std::size_t size = std::min<std::size_t>(outside.size(), table.rows() - first);
-            forEachLane(size, [y = heights + first, low = static_cast<decltype(+Y{})>(lines.first), high = static_cast<decltype(+Y{})>(lines.last),
-                               flags = outside.data()](std::size_t i) { flags[i] = int{y[i] < low} | int{y[i] >= high}; });
+            forEachLane(size, [y = heights + first, low = static_cast<decltype(+Y{})>(lines.first),
+                               high = static_cast<decltype(+Y{})>(lines.last), flags = outside.data()](std::size_t i) {
+                flags[i] = int{y[i] < low} | int{y[i] >= high};
+            });
             forEachSet(outside.data(), size, [&](Row i) {
                 if (table.alive(first + i)) rows.push_back(first + i);
             });
@@ -109,7 +111,9 @@ void Territory::balance(std::span<Table* const> tables, std::span<Field* const> 
         const auto line = std::ranges::upper_bound(work, work.back() * rank / ranks) - work.begin();
         borders[rank] = std::clamp<std::uint32_t>(line, borders[rank - 1] + 1, bounds_.height - (ranks - rank));
     }
-    const auto willOwn = [&](int rank, std::uint32_t line) { return Lines{borders[rank], borders[rank + 1]}.contains(line); };
+    const auto willOwn = [&](int rank, std::uint32_t line) {
+        return Lines{borders[rank], borders[rank + 1]}.contains(line);
+    };
     for (Field* field : fields) sendLines(*field, willOwn);
     borders_ = std::move(borders);
     for (Field* field : fields) releaseForeignLines(*field);

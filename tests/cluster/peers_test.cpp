@@ -22,7 +22,7 @@ TEST(PeersOnThreads, AddUpAndLineUp) {
         EXPECT_EQ(peers.fold(-0.5 * peers.rank(), std::ranges::min), -1);
         EXPECT_EQ(peers.lineUp(10).before, 10 * rank);
         EXPECT_EQ(peers.lineUp(rank).total, 3);
-        EXPECT_EQ(peers.fromLeader(std::to_string(rank)), "0");
+        EXPECT_EQ(peers.firstText(std::string(rank, 'x')), "x");
         EXPECT_EQ(peers.sum(peers.shareOf(11).second - peers.shareOf(11).first), 11);
         EXPECT_THROW(peers.requireAlone("this"), std::invalid_argument);
     };
@@ -102,7 +102,8 @@ TEST_F(SharedArchives, AreOneFileThatAnyNumberOfRanksRead) {
         const Archive shared = readArchive("file", 1, peers);
         shared.fillShare("large", ValueType::U32, first * 4, std::as_writable_bytes(std::span(own)));
         EXPECT_TRUE(std::ranges::equal(own, std::span(values).subspan(first, own.size())));
-        EXPECT_THROW(shared.fillShare("small", ValueType::U32, 4, std::as_writable_bytes(std::span(own))), ArchiveError);
+        EXPECT_THROW(shared.fillShare("small", ValueType::U32, 4, std::as_writable_bytes(std::span(own))),
+                     ArchiveError);
     };
     EXPECT_EQ(Ranks(4).run(read), "");
 }

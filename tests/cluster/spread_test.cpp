@@ -23,9 +23,9 @@ const ModelLoader kScenarios = [](const ModelRequest& request) { return loadScen
 
 ModelRequest savanna(std::vector<std::string> settings = {}) {
     // Many matings and kills in few ticks, and a gene.
-    settings.insert(settings.begin(),
-                    {"world.size=[23, 41]", "kinds.gazelle.reflexes.0.when=[\"energy >= 210\"]", "kinds.lion.density=0.02",
-                     "kinds.giraffe.energy=2200", "kinds.gazelle.actuators.mate.reach={min=1, max=6}"});
+    settings.insert(settings.begin(), {"world.size=[23, 41]", "kinds.gazelle.reflexes.0.when=[\"energy >= 210\"]",
+                                       "kinds.lion.density=0.02", "kinds.giraffe.energy=2200",
+                                       "kinds.gazelle.actuators.mate.reach={min=1, max=6}"});
     return {.file = PROJECT_DIR "/scenarios/savanna.toml", .settings = std::move(settings), .ticks = 40, .threads = 1};
 }
 
@@ -76,9 +76,8 @@ struct Gossip final : april::BatchComponent {
     void run(april::Chunk& chunk) const override {
         april::Chunk::Array<float> steps{};
         for (std::size_t i = 0; i < chunk.size(); ++i) {
-            chunk.forEachNeighbour({near.index, radius}, i, [&](const Neighbour<float>& other) {
-                steps[i] = (steps[i] / 2) + other.dx;
-            });
+            chunk.forEachNeighbour({near.index, radius}, i,
+                                   [&](const Neighbour<float>& other) { steps[i] = (steps[i] / 2) + other.dx; });
         }
         chunk.go(steps.data());
     }
@@ -188,7 +187,7 @@ TEST_F(Spread, ASweepDealsItsRunsOut) {
     for (const int ranks : {1, 3}) {
         const auto work = [&](Peers peers) {
             SweepRequest request{.model = smallMeadow(), .vary = {"fields.grass.growth=1,2"}, .replicates = 2};
-            request.model.peers = peers;
+            request.peers = peers;
             request.run.out = std::to_string(ranks);
             EXPECT_EQ(sweep(kScenarios, request).progress.done, 4);
         };

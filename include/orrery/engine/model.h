@@ -22,6 +22,7 @@
 namespace orrery {
 
 class Agents;
+class Borderland;
 
 template <class T>
     requires std::is_arithmetic_v<T>

@@ -154,8 +154,8 @@ public:
         return own;
     }
 
-    /// The leader's text.
-    [[nodiscard]] std::string fromLeader(std::string text) const;
+    /// The text of the lowest rank that has any.
+    [[nodiscard]] std::string firstText(std::string text) const;
 
     /// Empty, to be filled for exchange().
     [[nodiscard]] Parcels parcels() const { return Parcels(count()); }

@@ -105,6 +105,8 @@ public:
     [[nodiscard]] Row rows() const { return rows_; }
     /// The living.
     [[nodiscard]] Row count() const { return rows_ - gapCount_; }
+    /// The same on all ranks together; each must ask.
+    [[nodiscard]] std::uint64_t countAll() const { return peers().sum(count()); }
     [[nodiscard]] std::span<const Id> ids() const { return {ids_.data(), rows_}; }
     [[nodiscard]] bool alive(Row row) const { return ids_[row] != kNoId; }
 

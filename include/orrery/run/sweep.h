@@ -35,6 +35,8 @@ struct SweepRequest {
     std::uint64_t replicates = 1;
     std::string shard{};  ///< I/N: only every Nth run, from the Ith.
 
+    Peers peers{};  ///< The runs are dealt to them in turn. Until the end, progress is of this rank's.
+
     /// Called on the calling thread, about ten times a second; false interrupts the sweep.
     std::function<bool(const SweepProgress&)> keepGoing{};
 };

@@ -69,7 +69,8 @@ class CellField {
 public:
     CellField(const Extent& space, std::string name)
         : space_(&space),
-          state_(&space.model().simulation().add<CellValues>(std::move(name), space.bounds(), valueTypeOf<T>(), space.territory())),
+          state_(&space.model().simulation().add<CellValues>(std::move(name), space.bounds(), valueTypeOf<T>(),
+                                                             space.territory())),
           values_(reinterpret_cast<T*>(state_->bytes().data()), space.bounds().cells()) {
         space.show(*state_);
         space.noteField(state_->bytes().data(), sizeof(T));

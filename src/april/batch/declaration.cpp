@@ -122,7 +122,9 @@ Claim<std::uint8_t> Declaration::claimsBirth() {
 }
 
 Claim<std::uint8_t> Declaration::claimsMate(const Trait& reach) {
-    return builder_->addClaim<std::uint8_t>({.sort = ClaimColumn::Sort::Mate, .reach = distance(reach, "reach"), .farthest = static_cast<float>(reach.max())});
+    return builder_->addClaim<std::uint8_t>({.sort = ClaimColumn::Sort::Mate,
+                                             .reach = distance(reach, "reach"),
+                                             .farthest = static_cast<float>(reach.max())});
 }
 
 }  // namespace april

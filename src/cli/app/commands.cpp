@@ -52,8 +52,8 @@ void printSummary(const LoadedModel& model, const RunResult& result) {
     for (const Population& population : result.populations) {
         fmt::print("  {:<12} {}, {}\n", population.kind, grouped(population.count), fateOf(population));
     }
-    for (const Measure& measure : model.simulation->measures()) {
-        fmt::print("  {:<12} {:g}\n", measure.name, toDouble(measure.read()));
+    for (const auto& [name, value] : std::span(result.statistics).last(model.simulation->measures().size())) {
+        fmt::print("  {:<12} {:g}\n", name, toDouble(value));
     }
     if (result.actorTicks > 0 && result.seconds > 0) {
         fmt::print("  {:<12} {}, at {} actor-ticks a second\n", "time", timeSpan(result.seconds),
@@ -79,7 +79,8 @@ ProgressBar::State progressOf(const LoadedModel& model) {
     for (const Table* table : model.simulation->all<Table>()) living += table->count();
     const Tick now = model.simulation->time();
     return {now, model.plan.ticks,
-            fmt::format("tick {} of {}, {} alive", grouped(now), grouped(model.plan.ticks), grouped(living))};
+            fmt::format("tick {} of {}, {} alive{}", grouped(now), grouped(model.plan.ticks), grouped(living),
+                        model.simulation->peers().several() ? " on this rank" : "")};
 }
 
 /// Calls `go(options)` with a progress bar, and with Ctrl-C as a request to save and end. Then says how it went.
@@ -103,7 +104,7 @@ RunResult attend(const Program& program, const Arguments& arguments,
     bar.reset();
 
     if (!arguments.quiet) printSummary(shown, result);
-    if (!result.whyNotSaved.empty()) {
+    if (!result.whyNotSaved.empty() && arguments.model.peers.leads()) {
         fmt::print(stderr, "{}: warning: this run cannot be resumed or forked: {}\n", program.name, result.whyNotSaved);
     } else if (result.ending == Ending::Interrupted && !arguments.quiet) {
         fmt::print("Continue it with:\n  {} resume {}\n", program.name, result.folder.string());
@@ -119,7 +120,8 @@ int exitStatusOf(const RunResult& result) {
 
 int resumeCommand(const Program& program, const Arguments& arguments) {
     loadPlugins(program, arguments);
-    const ResumeRequest request{arguments.folder, arguments.model.ticks, arguments.model.threads};
+    const ResumeRequest request{arguments.folder, arguments.model.ticks, arguments.model.threads,
+                                arguments.model.peers};
     return exitStatusOf(
         attend(program, arguments, [&](const RunOptions& hooks) { return resumeRun(program.load, request, hooks); }));
 }
@@ -127,14 +129,16 @@ int resumeCommand(const Program& program, const Arguments& arguments) {
 int forkCommand(const Program& program, const Arguments& arguments) {
     loadPlugins(program, arguments);
     const ModelRequest& model = arguments.model;
-    const ForkRequest request{arguments.folder, arguments.at, model.settings, model.seed, model.ticks, model.threads};
+    const ForkRequest request{arguments.folder, arguments.at,  model.settings, model.seed,
+                              model.ticks,      model.threads, model.peers};
     return exitStatusOf(
         attend(program, arguments, [&](const RunOptions& options) { return forkRun(program.load, request, options); }));
 }
 
 int exportCommand(const Program& program, const Arguments& arguments) {
     loadPlugins(program, arguments);
-    for (const auto& file : exportRun(program.load, {arguments.folder, arguments.run.out, arguments.at})) {
+    for (const auto& file :
+         exportRun(program.load, {arguments.folder, arguments.run.out, arguments.at, arguments.model.peers})) {
         if (!arguments.quiet) fmt::print("Wrote {}\n", file.string());
     }
     return kExitDone;
@@ -147,7 +151,7 @@ int runCommand(const Program& program, Arguments arguments) {
     const RunResult result =
         attend(program, arguments, [&](const RunOptions& options) { return run(std::move(model), options); });
     if (result.ending == Ending::Interrupted) return kExitInterrupted;
-    if (!dueDigest.empty() && dueDigest != result.digest) {
+    if (!dueDigest.empty() && dueDigest != result.digest && arguments.model.peers.leads()) {
         fmt::print(
             stderr,
             "{}: warning: the earlier run had the digest {}; its run.json, a plugin or the program has changed\n",
@@ -159,6 +163,7 @@ int runCommand(const Program& program, Arguments arguments) {
 int sweepCommand(const Program& program, const Arguments& arguments) {
     SweepRequest request = arguments.sweep;
     request.model = arguments.model;
+    request.peers = std::exchange(request.model.peers, {});
     request.run = arguments.run;
     if (program.needsScenario && request.model.file.empty() && request.from.empty()) {
         throw InputError("a sweep needs a scenario, or --from; see --help");
@@ -186,7 +191,8 @@ int sweepCommand(const Program& program, const Arguments& arguments) {
                    (request.run.out / "report.html").string());
         if (result.interrupted) fmt::print("The same command continues it.\n");
     }
-    if (shown.failed > 0) fmt::print(stderr, "{}: the first to fail was {}\n", program.name, result.firstFailure);
+    if (shown.failed > 0 && request.peers.leads())
+        fmt::print(stderr, "{}: the first to fail was {}\n", program.name, result.firstFailure);
     if (result.interrupted) return kExitInterrupted;
     return shown.failed > 0 ? kExitFailed : kExitDone;
 }
@@ -228,7 +234,7 @@ int checkCommand(const Program& program, const Arguments& arguments) {
     }
     printHeading(model, fmt::format("Ready to run for {} ticks.", grouped(model.plan.ticks)));
     for (const Table* table : simulation.all<Table>())
-        fmt::print("  {:<12} {} founders\n", table->name(), grouped(table->count()));
+        fmt::print("  {:<12} {} founders\n", table->name(), grouped(table->countAll()));
     for (const Field* field : simulation.all<Field>()) {
         fmt::print("  {:<12} {} in all cells\n", field->name(), compact(toDouble(field->total())));
     }

@@ -23,7 +23,8 @@ struct LauncherVariables {
     const char* rank;
 };
 
-// Slurm's come last, since the others' ranks inherit them. SLURM_NTASKS is also set in a batch script, which is no rank.
+// Slurm's come last, since the others' ranks inherit them. SLURM_NTASKS is also set in a batch script, which is no
+// rank.
 constexpr std::array<LauncherVariables, 3> kLaunchers{{{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
                                                        {"PMI_SIZE", "PMI_RANK"},
                                                        {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}}};
@@ -46,7 +47,8 @@ std::filesystem::path clusterModule() {
 }  // namespace
 
 Launch::Launch() {
-    const auto* launcher = std::ranges::find_if(kLaunchers, [](const auto& names) { return numberIn(names.ranks) > 0; });
+    const auto* launcher =
+        std::ranges::find_if(kLaunchers, [](const auto& names) { return numberIn(names.ranks) > 0; });
     if (launcher == kLaunchers.end()) return;
     ranks_ = numberIn(launcher->ranks);
     rank_ = numberIn(launcher->rank);
@@ -57,19 +59,23 @@ void Launch::join() {
     const std::filesystem::path file = clusterModule();
     if (!std::filesystem::exists(file)) {
         throw InputError(fmt::format(
-            "was started as {} ranks, but is built without MPI; start it once, or build it with -DORRERY_MPI=ON", ranks_));
+            "was started as {} ranks, but is built without MPI; start it once, or build it with -DORRERY_MPI=ON",
+            ranks_));
     }
     // Open MPI's own plugins look for its symbols among the global ones.
     void* module = dlopen(file.c_str(), RTLD_NOW | RTLD_GLOBAL);
-    if (module == nullptr) throw InputError(fmt::format("cannot load MPI: {}", dlerror()));  // NOLINT(concurrency-mt-unsafe)
+    if (module == nullptr)
+        throw InputError(fmt::format("cannot load MPI: {}", dlerror()));  // NOLINT(concurrency-mt-unsafe)
     link_.reset(reinterpret_cast<decltype(&orreryOpenMpiLink)>(dlsym(module, "orreryOpenMpiLink"))());
     if (const int found = peers().count(); found != ranks_) {
         link_.reset();
-        throw InputError(fmt::format("was started as {} ranks, but its MPI library finds {}; use the launcher that "
-                                     "belongs to the library, or srun --mpi=pmix",
-                                     ranks_, found));
+        throw InputError(
+            fmt::format("was started as {} ranks, but its MPI library finds {}; use the launcher that "
+                        "belongs to the library, or srun --mpi=pmix",
+                        ranks_, found));
     }
-    if (!peers().leads() && std::freopen("/dev/null", "w", stdout) == nullptr) throw InputError("cannot open /dev/null");
+    if (!peers().leads() && std::freopen("/dev/null", "w", stdout) == nullptr)
+        throw InputError("cannot open /dev/null");
 }
 
 int Launch::threads() const {

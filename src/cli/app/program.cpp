@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cstdio>
 #include <limits>
@@ -14,6 +16,7 @@
 #include <orrery/main.h>
 
 #include "cli/app/commands.h"
+#include "cli/app/launch.h"
 
 namespace orrery {
 namespace {
@@ -176,7 +179,19 @@ void refuseExtras(const CLI::App& app) {
     throw InputError(fmt::format("did not expect '{}'; {}", extras.front(), suggest(extras.front(), words)));
 }
 
-int parseAndRun(int argc, char** argv, const Program& program) {
+void shareAmongRanks(const Launch& launch, const CLI::App& app, Arguments& arguments) {
+    arguments.model.peers = launch.peers();
+    if (!launch.peers().several() || app.get_subcommands().empty()) return;
+    constexpr std::array kForRanks{"run", "resume", "fork", "sweep", "export", "check"};
+    if (const std::string& command = app.get_subcommands().front()->get_name();
+        std::ranges::count(kForRanks, command) == 0) {
+        throw InputError(fmt::format("`{}` is for one process; start it without a launcher", command));
+    }
+    if (arguments.model.threads == 0) arguments.model.threads = launch.threads();
+    if (!launch.peers().leads()) arguments.quiet = true;
+}
+
+int parseAndRun(int argc, char** argv, const Program& program, const Launch& launch) {
     Arguments arguments;
     CLI::App app(program.description, program.name);
     app.allow_extras()->require_subcommand(0, 1);
@@ -206,6 +221,7 @@ int parseAndRun(int argc, char** argv, const Program& program) {
         throw InputError(fmt::format("{}; see --help", error.what()));
     }
     refuseExtras(app);
+    shareAmongRanks(launch, app, arguments);
     if (run.parsed()) return runCommand(program, std::move(arguments));
     if (resume.parsed()) return resumeCommand(program, arguments);
     if (fork.parsed()) return forkCommand(program, arguments);
@@ -227,13 +243,19 @@ int runCodedModel(int argc, char** argv, const Build& build, ModelDefaults defau
 }  // namespace
 
 int runProgram(int argc, char** argv, const Program& program) {
+    Launch launch;
     const auto fail = [&](std::string_view message, int status) {
+        // A launcher passes on the status of the rank that fails, and would cut short its message if another did first.
+        if (!launch.fail(message)) return kExitDone;
         std::fputs(fmt::format("{}: {}\n", program.name, message).c_str(), stderr);
         return status;
     };
     try {
-        const int status = parseAndRun(argc, argv, program);
-        return std::fflush(stdout) == 0 ? status : fail("cannot write to standard output", kExitFailed);
+        launch.join();
+        const int status = parseAndRun(argc, argv, program, launch);
+        if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+        launch.peers().meet();
+        return status;
     } catch (const InputError& error) {
         return fail(error.what(), kExitBadInput);
     } catch (const std::exception& error) {

@@ -5,11 +5,27 @@
 #include <orrery/engine/input_files.h>
 
 #include "run/input/document.h"
+#include "run/statistics.h"
 
 namespace orrery {
 
+namespace {
+
+/// What cannot be spread shows only when the model does it, so one tick is tried on a copy before anything is written.
+void rehearseSpreading(const LoadedModel& model, const Peers& peers) {
+    try {
+        if (!model.simulation->peers().several()) peers.requireAlone("a model that makes several simulations");
+        Statistics(*model.simulation).sample();
+        model.simulation->advance();
+    } catch (const CannotSpread& refusal) {
+        throw InputError(refusal.what());
+    }
+}
+
+}  // namespace
+
 ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaults) {
-    return [name = std::move(name), make = std::move(make), defaults](const ModelRequest& request) {
+    const auto load = [name = std::move(name), make = std::move(make), defaults](const ModelRequest& request) {
         Document document(request, {"parameters"});
         LoadedModel model;
         model.name = name;
@@ -19,6 +35,7 @@ ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaul
         document.read({"world"}, {}, [&](Parameters& world) { seed = Document::declareRun(world, model); });
         try {
             const InputFinder finder([&](const std::filesystem::path& file) { return document.readOpenedFile(file); });
+            const Peers::Invitation invitation(request.peers);
             document.read({"parameters"}, {}, [&](Parameters& given) { model.simulation = make(seed, given); });
         } catch (const std::invalid_argument& refusal) {
             throw InputError(refusal.what());
@@ -32,6 +49,10 @@ ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaul
         document.describe(model);
         model.loader = loaderOf(name, make, defaults);
         return model;
+    };
+    return [load](const ModelRequest& request) {
+        if (request.peers.several() && request.needsFounders) rehearseSpreading(load(request), request.peers);
+        return load(request);
     };
 }
 

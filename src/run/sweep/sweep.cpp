@@ -27,13 +27,20 @@ std::vector<std::uint64_t> runsOfShard(const std::string& shard, std::uint64_t r
     return numbers;
 }
 
+std::vector<std::uint64_t> dealtTo(const Peers& peers, const std::vector<std::uint64_t>& runs) {
+    peers.meet();  // Nothing is written until every rank has accepted the request.
+    std::vector<std::uint64_t> own;
+    for (std::size_t next = peers.rank(); next < runs.size(); next += peers.count()) own.push_back(runs[next]);
+    return own;
+}
+
 class Sweeper {
 public:
     Sweeper(const ModelLoader& loader, const SweepRequest& request)
         : loader_(loader),
           request_(request),
           plan_(loader, request),
-          waiting_(runsOfShard(request.shard, plan_.size())),
+          waiting_(dealtTo(request.peers, runsOfShard(request.shard, plan_.size()))),
           folder_(request.run.out, plan_.identity(), plan_.size()) {
         result_.progress.runs = waiting_.size();
         std::erase_if(waiting_, [&](std::uint64_t run) { return countIfDone(run); });
@@ -54,8 +61,14 @@ public:
             stopping_ = true;
             throw;
         }
-        folder_.summarise(plan_.name());
-        result_.interrupted = stopping_ && result_.progress.done < result_.progress.runs;
+        const Peers& peers = request_.peers;
+        SweepProgress& progress = result_.progress;
+        result_.interrupted = peers.any(stopping_ && progress.done < progress.runs);
+        result_.firstFailure = peers.firstText(result_.firstFailure);
+        for (auto* tally : {&progress.runs, &progress.earlier, &progress.done, &progress.failed, &progress.extinct}) {
+            *tally = peers.sum(*tally);
+        }
+        if (peers.leads()) folder_.summarise(plan_.name());
         return result_;
     }
 
@@ -68,7 +81,9 @@ private:
             const SweepProgress progress = (std::scoped_lock(mutex_), result_.progress);
             if (request_.keepGoing && !stopping_ && !request_.keepGoing(progress)) stopping_ = true;
             const Clock::time_point now = Clock::now();
-            if (now < summaryDue_ || std::exchange(summarised_, progress.done) == progress.done) continue;
+            if (!request_.peers.leads() || now < summaryDue_ ||
+                std::exchange(summarised_, progress.done) == progress.done)
+                continue;
             folder_.summarise(plan_.name());
             summaryDue_ = now + std::max<Clock::duration>(1s, 50 * (Clock::now() - now));
         } while (lane.wait_for(100ms) != std::future_status::ready);
