@@ -23,6 +23,8 @@ dependencies:
   # The server
   - libboost-devel >=1.81
   - openssl >=3
+  # Runs over several machines
+  - openmpi >=4
   # Tests
   - gtest
   - gmock

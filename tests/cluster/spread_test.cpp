@@ -88,7 +88,7 @@ struct Gossip final : april::BatchComponent {
 
 april::Ref<april::World> gossipWorld(Peers peers, float radius) {
     const Peers::Invitation invitation(peers);
-    auto world = april::make<april::World>(april::WorldSpec{.bounds = {12, 50}, .energy = 100'000});
+    auto world = april::make<april::World>(april::WorldSpec{.energy = 100'000, .bounds = {12, 50}});
     april::KindSpec kind{.name = "gossip", .energy = 10, .cost = 0, .age = 100};
     kind.actuators.push_back(april::batchComponent<Gossip>("gossip", radius));
     world->populate(april::addKind(*world, kind), 300);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <barrier>
+#include <cstdlib>
 #include <functional>
 #include <string>
 #include <thread>
@@ -45,14 +47,19 @@ private:
 
     private:
         void sumEach(std::span<std::uint64_t> values) override {
-            all_.sums_[own_].assign(values.begin(), values.end());
+            all_.sums_[own_] = values;
             all_.together_.arrive_and_wait();
-            std::ranges::fill(values, 0);
-            for (const auto& terms : all_.sums_) {
-                if (terms.size() != values.size()) std::abort();  // The ranks are in different calls.
-                std::ranges::transform(values, terms, values.begin(), std::plus());
-            }
+            for (std::size_t rank = 1; own_ == 0 && rank < all_.sums_.size(); ++rank) add(all_.sums_[rank], values);
             all_.together_.arrive_and_wait();
+            if (own_ != 0) std::ranges::copy(all_.sums_[0], values.begin());
+            all_.together_.arrive_and_wait();
+        }
+
+        static void add(std::span<const std::uint64_t> terms, std::span<std::uint64_t> sums) {
+            if (terms.size() != sums.size()) std::abort();  // The ranks are in different calls.
+            std::uint64_t* sum = sums.data();
+            for (const std::uint64_t *term = terms.data(), *end = term + terms.size(); term != end; ++term)
+                *sum++ += *term;
         }
 
         Parcels exchange(Parcels sent) override {
@@ -70,7 +77,7 @@ private:
     };
 
     std::barrier<> together_;
-    std::vector<std::vector<std::uint64_t>> sums_;
+    std::vector<std::span<std::uint64_t>> sums_;
     std::vector<Parcels> sent_;
     std::vector<std::size_t> bytesSent_;
 };

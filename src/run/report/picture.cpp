@@ -60,6 +60,7 @@ public:
         }
         field.peers().sumEach(strengths);
         for (std::size_t pixel = 0; pixel < strengths.size(); ++pixel) {
+            if (strengths[pixel] == 0) continue;
             blend(pixel, colour, std::min(static_cast<double>(strengths[pixel]) / kOne, 1.0) * kFullTint);
         }
     }
@@ -72,7 +73,8 @@ public:
         };
         const AnyColumn& xs = *table.findColumn("x");
         const AnyColumn& ys = *table.findColumn("y");
-        const std::vector<std::uint8_t> before = picture_.pixels;
+        const std::vector<std::uint8_t> before =
+            table.peers().several() ? picture_.pixels : std::vector<std::uint8_t>();
         for (Row row = 0; row < table.rows(); ++row) {
             if (!table.alive(row)) continue;
             const double x = along(xs, row, bounds_.width, picture_.width);
@@ -110,14 +112,19 @@ private:
         return {first, std::max(first + 1, (pixel + 1) * cells / pixels)};
     }
 
-    /// Each rank has painted its own dots over `before`.
+    /// Each rank has painted its own dots over `before`. A word carries the changes to a pixel's three channels.
     void addOthersStrokes(const std::vector<std::uint8_t>& before, const Peers& peers) {
-        std::vector<std::uint64_t> changes(before.size());
-        std::ranges::transform(picture_.pixels, before, changes.begin(), std::minus<std::uint64_t>());
+        constexpr std::size_t kBits = 21;
+        std::vector<std::uint64_t> changes(before.size() / 3);
+        for (std::size_t at = 0; at < before.size(); ++at) {
+            changes[at / 3] += (std::uint64_t{picture_.pixels[at]} - before[at]) << (kBits * (at % 3));
+        }
         peers.sumEach(changes);
-        std::ranges::transform(before, changes, picture_.pixels.begin(), [](std::uint8_t was, std::uint64_t change) {
-            return static_cast<std::uint8_t>(std::clamp<std::int64_t>(static_cast<std::int64_t>(was + change), 0, 255));
-        });
+        for (std::size_t at = 0; at < before.size(); ++at) {
+            const std::int64_t change = static_cast<std::int64_t>(changes[at / 3] << (64 - kBits)) >> (64 - kBits);
+            changes[at / 3] = (changes[at / 3] - change) >> kBits;
+            picture_.pixels[at] = static_cast<std::uint8_t>(std::clamp<std::int64_t>(before[at] + change, 0, 255));
+        }
     }
 
     /// y counts from the south.
