@@ -59,7 +59,7 @@ echo "Sweeps and refusals."
 on 2 "$orrery" sweep "${world[@]}" --ticks 10 --replicates 5 --out swept2
 cmp swept1/runs.csv swept2/runs.csv
 refused 'world.sede' on 3 "$orrery" run "${world[@]}" --set world.sede=1
-refused 'not empty' on 2 "$orrery" run "${world[@]}" --out alone
+refused 'not an empty' on 2 "$orrery" run "${world[@]}" --out alone
 refused 'one process' on 2 "$orrery" new fresh
 # Another library's launcher, whose ranks this MPI cannot find; and a batch script, which is no rank.
 refused 'finds 1' env PMI_SIZE=2 PMI_RANK=0 OMPI_MCA_btl=self "$orrery" check "$2/meadow.toml"

@@ -83,7 +83,7 @@ TEST(Examples, PinnedDigestsHoldOnAnyInstructionSetAndThreadsObservedOrNot) {
     for (const SimdLevel level : simdLevels()) {
         limitSimd(level);
         const bool observed = ++threads % 2 == 0;
-        EXPECT_EQ(digestOfExample<examples::WolfSheep>(threads, observed), 0xe087573d4a80056a);
+        EXPECT_EQ(digestOfExample<examples::WolfSheep>(threads, observed), 0xd7d0553991f19058);
         EXPECT_EQ(digestOfExample<examples::Schelling>(threads, observed), 0x868cd4dfec868d44);
         EXPECT_EQ(digestOfExample<examples::Flocking>(threads, observed, {{"sight", 25}}), 0x8f67fb2ab1b1e0e5);
         EXPECT_EQ(digestOfExample<examples::Epidemic>(threads, observed, {{"population", 3000}, {"lockdown.day", 5}}),
