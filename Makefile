@@ -16,7 +16,7 @@ run: program
 ## serve: watch the meadow in a browser; ARGS as for run
 serve:
 	@$(NEED) build serve
-	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_MPI=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target orrery
 	@$(BUILD)/bin/orrery serve scenarios/meadow.toml $(ARGS)
 
@@ -65,6 +65,7 @@ bench:
 	$(BUILD)/bench/actors
 	bench/recording $(BUILD)/bin/orrery
 	bench/sweep $(BUILD)/bin/orrery
+	scripts/own-network bench/ranks $(BUILD)/bin/orrery
 	$(BUILD)/bench/snapshots $(BUILD)
 	$(BUILD)/bench/timers
 	$(BUILD)/bench/entities

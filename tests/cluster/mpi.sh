@@ -1,24 +1,14 @@
 #!/bin/bash
-# The program under a real launcher: mpi.sh ORRERY SCENARIOS
+# The program under a real launcher: scripts/own-network mpi.sh ORRERY SCENARIOS
 set -euo pipefail
-
-# mpirun listens on all addresses, so it gets a network of its own.
-if [ -z "${ORRERY_OWN_NETWORK:-}" ]; then
-    private=(unshare --net --uts)
-    [ "$(id -u)" = 0 ] || private+=(--map-root-user)
-    "${private[@]}" true || { echo "Skipped: this user may not make a network namespace."; exit 77; }
-    ORRERY_OWN_NETWORK=1 exec "${private[@]}" "$0" "$@"
-fi
-PATH=$PATH:/usr/sbin
-ip link set lo up
+[ -n "${ORRERY_OWN_NETWORK:-}" ] || { echo "This test changes its network and host name; give it its own." >&2; exit 1; }
 
 orrery=$1
 world=("$2/savanna.toml" --set 'world.size=[96, 61]' --threads 1 --lineage --quiet)
 folder=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null || true; rm -rf "$folder"' EXIT
 cd "$folder"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
-export TMPDIR=$folder
+export TMPDIR=$folder OMPI_MCA_mpi_yield_when_idle=1
 
 fail() { echo "FAILED: $*" >&2; exit 1; }
 on() { timeout 120 mpirun --quiet --oversubscribe --bind-to none --mca btl self,vader --mca oob_tcp_if_include lo -np "$@"; }
