@@ -67,6 +67,7 @@ bench:
 	bench/sweep $(BUILD)/bin/orrery
 	scripts/own-network bench/ranks $(BUILD)/bin/orrery
 	$(BUILD)/bench/snapshots $(BUILD)
+	$(BUILD)/bench/viewer
 	$(BUILD)/bench/timers
 	$(BUILD)/bench/entities
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi

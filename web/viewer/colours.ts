@@ -8,10 +8,10 @@ export type Rgb = [number, number, number];
 const ON_DARK = new Map<Colour, Colour>([
   [0x0072b2, 0x7cd0ff],
   [0xd55e00, 0xff8a3c],
-  [0xcc79a7, 0xf59ad3],
+  [0xcc79a7, 0xb067ee],
   [0x2b2b2b, 0xf2f2f2],
   [0xe69f00, 0xffe14d],
-  [0x56b4e9, 0x6f86ff],
+  [0x56b4e9, 0x3a9e94],
   [0x009e73, 0x2fbf8a],
   [0x5b6770, 0x7f8f9c],
 ]);
@@ -43,19 +43,19 @@ function onRamp(share: number): Rgb {
   return from.map((value, i) => Math.round(lerp(value, to[i] ?? 0, place % 1))) as Rgb;
 }
 
-/** Families differ in lightness as well as in hue. */
-function ofFamily(shade: number): Rgb {
+/** Muted, beside the large ones. */
+function ofSmallFamily(shade: number): Rgb {
   const hue = (shade * 0.618034) % 1;
-  const lightness = 0.5 + 0.11 * (shade % 4);
+  const lightness = 0.36 + 0.06 * (shade % 4);
   const channel = (third: number) => {
     const strength = clamp(Math.abs(((hue + third) % 1) * 6 - 3) - 1, 0, 1);
-    return Math.round(255 * (lightness + (strength - 0.5) * 1.8 * (1 - lightness)));
+    return Math.round(255 * (lightness + (strength - 0.5) * 0.26));
   };
   return [channel(0), channel(2 / 3), channel(1 / 3)];
 }
 
 export function shadeColour(shade: number, scheme: Legend["scheme"], world: World): Rgb {
   if (shade === NO_SHADE) return rgbOf(NEUTRAL);
-  if (scheme === "family") return ofFamily(shade);
+  if (scheme === "family" && shade >= world.groupColours.length) return ofSmallFamily(shade);
   return scheme === "range" ? onRamp(shade / (NO_SHADE - 1)) : rgbOf(world.groupColours[shade] ?? NEUTRAL);
 }

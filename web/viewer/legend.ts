@@ -30,7 +30,7 @@ export class Key {
 
     const kinds = map.kinds.map((kind, place) => {
       const { name = "", colour = 0 } = world.kinds[kind] ?? {};
-      const shape = shapeOf(map, place, crowds[place]?.hasHeadings ?? false);
+      const shape = isCrowded ? "dot" : shapeOf(map, place, crowds[place]?.hasHeadings ?? false);
       return entry(
         swatch(legend.scheme === "kind" ? css(colour) : "currentColor", shape),
         name,
@@ -41,9 +41,15 @@ export class Key {
     byId("keys").replaceChildren(...kinds, ...fields);
     byId("shades").replaceChildren(...explainShades(legend, world));
 
+    setText(byId("hint"), isCrowded ? "Click to zoom in" : "Click anyone to follow them");
     const oneIn = picture.edges?.oneIn ?? 1;
     const sampled = oneIn > 1 ? `One edge in ${grouped(oneIn)} is drawn.` : "";
-    setText(byId("legend-note"), isCrowded ? "Brighter is denser. Zoom in to see each one." : sampled);
+    const notes = [
+      legend.scheme === "family" ? "Small families are muted." : "",
+      isCrowded ? "Brighter is denser. Zoom in to see each one." : "",
+      sampled,
+    ];
+    setText(byId("legend-note"), notes.join(" ").trim());
   }
 
   private offerChoices(world: World, map: WorldMap): void {
@@ -76,9 +82,11 @@ function explainShades(legend: Legend, world: World): HTMLElement[] {
     case "groups":
       return legend.groups.map((group) => entry(swatch(colourOf(group)), `${legend.name} ${group}`));
     case "family":
-      return legend.largest.map(({ founder, shade, share }) =>
-        entry(swatch(colourOf(shade)), `Family of #${founder}`, share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`),
-      );
+      return [...legend.largest]
+        .sort((a, b) => b.share - a.share)
+        .map(({ founder, shade, share }) =>
+          entry(swatch(colourOf(shade)), `Family of #${founder}`, `${Math.round(100 * share)}%`),
+        );
     case "range": {
       const tallest = Math.max(...legend.histogram, 1);
       const bars = legend.histogram.map((count, bin) => {

@@ -129,6 +129,7 @@ export interface LivingActor {
 export interface Chart {
   title: string;
   note: string;
+  stacked: boolean;
   lines: { series: number; label: string; colour: Colour; dashed: boolean }[];
 }
 

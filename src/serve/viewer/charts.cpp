@@ -17,36 +17,34 @@ Json describeCharts(const std::vector<Chart>& charts) {
             lines.push_back(
                 {{"series", line.series}, {"label", line.label}, {"colour", line.colour}, {"dashed", line.dashed}});
         }
-        list.push_back({{"title", chart.title}, {"note", chart.note}, {"lines", lines}});
+        list.push_back({{"title", chart.title}, {"note", chart.note}, {"stacked", chart.stacked}, {"lines", lines}});
     }
     return list;
 }
 
 bool isUnnamedGene(const TableCell& cell) { return cell.named == nullptr && isGene(cell); }
 
-/// The root of the genes' mean variance; NaN for nobody.
-double spreadOfGenes(const Atlas::Kind& kind) {
-    constexpr Row kSampleSize = 256;
+/// Of each unnamed gene, in a sample of the living; none if there is nobody.
+std::vector<Table::Moments> momentsOfGenes(const Atlas::Kind& kind) {
+    constexpr Row kSampleSize = 1024;
     const Table& table = *kind.table;
-    double variances = 0;
-    double genes = 0;
-    for (const TableCell& cell : kind.cells) {
-        if (!isUnnamedGene(cell)) continue;
-        double count = 0;
-        double sum = 0;
-        double squares = 0;
-        for (Row row = 0; row < table.rows(); row += 1 + (table.rows() / kSampleSize)) {
-            if (!table.alive(row)) continue;
-            const double value = toDouble(cell.column->number(row, cell.index));
-            ++count;
-            sum += value;
-            squares += value * value;
-        }
-        if (count == 0) return std::nan("");
-        variances += std::max((squares - (sum * sum / count)) / count, 0.0);
-        ++genes;
+    std::vector<Row> rows;
+    for (Row row = 0; row < table.rows(); row += 1 + (table.rows() / kSampleSize)) {
+        if (table.alive(row)) rows.push_back(row);
     }
-    return genes > 0 ? std::sqrt(variances / genes) : std::nan("");
+    std::vector<Table::Moments> moments;
+    for (const TableCell& cell : kind.cells) {
+        if (!isUnnamedGene(cell) || rows.empty()) continue;
+        double mean = 0;
+        double meanSquare = 0;
+        for (const Row row : rows) {
+            const double value = toDouble(cell.column->number(row, cell.index));
+            mean += value / static_cast<double>(rows.size());
+            meanSquare += value * value / static_cast<double>(rows.size());
+        }
+        moments.push_back({mean, std::sqrt(std::max(meanSquare - (mean * mean), 0.0))});
+    }
+    return moments;
 }
 
 }  // namespace
@@ -72,25 +70,39 @@ Json ChartFeed::news(const History& history, const std::vector<Chart>& charts, F
     return {{"charts", describeCharts(charts)}, {"first", first}, {"ticks", ticks}, {"values", frame.add(values)}};
 }
 
-GeneSpread::GeneSpread(const Atlas& atlas) {
-    Chart chart{"Genetic diversity", "Deviation of a gene among the living", {}};
+GeneHistory::GeneHistory(const Atlas& atlas) {
+    Chart chart{"Genes", "Shift since the start, and spread", {}};
     for (const Atlas::Kind& kind : atlas.kinds()) {
-        const std::size_t number = series_.size();
-        series_.push_back({Role::Measure, nullptr, kind.table->name(), {}});
-        if (std::ranges::any_of(kind.cells, isUnnamedGene))
-            chart.lines.push_back({number, kind.table->name(), kindColour(number)});
+        const Colour colour = kindColour(starts_.size());
+        starts_.emplace_back();
+        for (const bool isSpread : {false, true}) {
+            const std::string label = kind.table->name() + (isSpread ? " spread" : " shift");
+            if (std::ranges::any_of(kind.cells, isUnnamedGene))
+                chart.lines.push_back({series_.size(), label, colour, isSpread});
+            series_.push_back({Role::Measure, nullptr, label, {}});
+        }
     }
     if (!chart.lines.empty()) charts_.push_back(std::move(chart));
     history_.emplace(series_);
 }
 
-void GeneSpread::sample(const Atlas& atlas) {
+void GeneHistory::sample(const Atlas& atlas) {
     const Tick now = atlas.simulation().time();
     if (charts_.empty() || std::exchange(sampled_, now) == now) return;
-    std::vector<Number> spreads;
-    for (const Atlas::Kind& kind : std::span(atlas.kinds()).first(series_.size()))
-        spreads.emplace_back(spreadOfGenes(kind));
-    history_->add(now, spreads);
+    std::vector<Number> values;
+    for (std::size_t kind = 0; kind < starts_.size(); ++kind) {
+        const std::vector<Table::Moments> genes = momentsOfGenes(atlas.kinds()[kind]);
+        if (starts_[kind].empty()) starts_[kind] = genes;
+        double shift = 0;
+        double spread = 0;
+        for (std::size_t gene = 0; gene < genes.size(); ++gene) {
+            shift += std::abs(genes[gene].mean - starts_[kind].at(gene).mean);
+            spread += genes[gene].deviation;
+        }
+        const double count = genes.empty() ? std::nan("") : static_cast<double>(genes.size());
+        values.insert(values.end(), {shift / count, spread / count});
+    }
+    history_->add(now, values);
 }
 
 }  // namespace orrery::viewer

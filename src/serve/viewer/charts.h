@@ -23,13 +23,13 @@ private:
     double rowsInLast_ = 0;
 };
 
-/// How far apart each kind's unnamed genes are, such as a network's weights, of which a run records nothing.
-/// It is taken from a sample, and only while somebody watches.
-class GeneSpread {
+/// Each kind's unnamed genes, such as a network's weights, of which a run records nothing: how far the average one's
+/// mean has moved, and its deviation. They are taken from a sample, and only while somebody watches.
+class GeneHistory {
 public:
-    explicit GeneSpread(const Atlas& atlas);
-    GeneSpread(const GeneSpread&) = delete;
-    GeneSpread& operator=(const GeneSpread&) = delete;
+    explicit GeneHistory(const Atlas& atlas);
+    GeneHistory(const GeneHistory&) = delete;
+    GeneHistory& operator=(const GeneHistory&) = delete;
 
     /// Once for any one tick.
     void sample(const Atlas& atlas);
@@ -38,6 +38,7 @@ public:
     [[nodiscard]] const std::vector<Chart>& charts() const { return charts_; }
 
 private:
+    std::vector<std::vector<Table::Moments>> starts_;  ///< For each kind.
     std::vector<Series> series_;
     std::optional<History> history_;
     std::vector<Chart> charts_;

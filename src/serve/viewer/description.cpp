@@ -6,6 +6,7 @@
 
 #include <orrery/engine/mind.h>
 
+#include "run/input/formats.h"
 #include "run/report/palette.h"
 
 namespace orrery::viewer {
@@ -37,11 +38,23 @@ Json describeKind(const Atlas::Kind& kind, Colour colour) {
     return {{"name", kind.table->name()}, {"colour", colour}, {"columns", columns}, {"genes", genes}};
 }
 
-Json describeParameter(const Parameter& parameter, const Edits& waiting) {
+bool isOfTheRun(const Parameter& parameter) {
+    return parameter.name == "world.seed" || parameter.name == "world.ticks" || parameter.name == "world.name";
+}
+
+bool isEditable(const Parameter& parameter) {
+    return !std::holds_alternative<std::string>(parameter.value) && !isOfTheRun(parameter);
+}
+
+const char* typeOf(const Parameter& parameter) {
     constexpr std::array kTypes{"bool", "whole", "real", "text", "list", "list"};
+    return kTypes.at(parameter.value.index());
+}
+
+Json describeParameter(const Parameter& parameter, const Edits& waiting) {
     const auto edit = waiting.find(parameter.name);
     return {{"name", parameter.name},
-            {"type", kTypes.at(parameter.value.index())},
+            {"type", typeOf(parameter)},
             {"value", edit == waiting.end() ? toString(parameter.value) : edit->second},
             {"waiting", edit != waiting.end()},
             {"editable", isEditable(parameter)},
@@ -50,14 +63,24 @@ Json describeParameter(const Parameter& parameter, const Edits& waiting) {
             {"description", parameter.description}};
 }
 
-bool isOfTheRun(const Parameter& parameter) {
-    return parameter.name == "world.seed" || parameter.name == "world.ticks" || parameter.name == "world.name";
-}
-
 }  // namespace
 
-bool isEditable(const Parameter& parameter) {
-    return !std::holds_alternative<std::string>(parameter.value) && !isOfTheRun(parameter);
+std::string settingFor(const LoadedModel& model, const std::string& name, const std::string& value) {
+    const auto found = std::ranges::find(model.parameters, name, &Parameter::name);
+    if (found == model.parameters.end() || !isEditable(*found)) throw InputError(name + ": cannot be edited here");
+    std::string setting = name + '=' + value;
+    KeyPath key;
+    const Json parsed = parseSetting(setting, key);
+    const bool takesTexts = std::holds_alternative<std::vector<std::string>>(found->value);
+    const auto isPlain = [&](const Json& item) { return takesTexts ? item.is_string() : item.is_number(); };
+    const std::string type = typeOf(*found);
+    if (type == "list" && !(parsed.is_array() && std::all_of(parsed.begin(), parsed.end(), isPlain))) {
+        throw InputError(name + ": must be a list like " + toString(found->value));
+    }
+    if (type != "list" && !parsed.is_number() && !parsed.is_boolean()) {
+        throw InputError(name + (type == "bool" ? ": must be true or false" : ": must be a number"));
+    }
+    return setting;
 }
 
 Json describeWorld(const LoadedModel& model, const Atlas& atlas, const Edits& waiting) {

@@ -75,13 +75,19 @@ std::vector<Place> placeByDistances(const Adjacency& adjacency) {
     return places;
 }
 
-void drawTogether(const Adjacency& adjacency, std::vector<Place>& places) {
+/// A far neighbour pulls less, so that a few short cuts do not tear a close-knit group apart.
+void drawTogether(const Adjacency& adjacency, float reach, std::vector<Place>& places) {
     for (Node node = 0; node < adjacency.nodes(); ++node) {
-        Place sum = places[node];
-        for (const Node neighbour : adjacency.of(node))
-            sum = {sum.x + places[neighbour].x, sum.y + places[neighbour].y};
-        const auto count = static_cast<float>(adjacency.of(node).size() + 1);
-        places[node] = {sum.x / count, sum.y / count};
+        const Place here = places[node];
+        Place pull;
+        float weights = 0.1F;
+        for (const Node neighbour : adjacency.of(node)) {
+            const Place way{places[neighbour].x - here.x, places[neighbour].y - here.y};
+            const float weight = 1 / (1 + (((way.x * way.x) + (way.y * way.y)) / (reach * reach)));
+            pull = {pull.x + (weight * way.x), pull.y + (weight * way.y)};
+            weights += weight;
+        }
+        places[node] = {here.x + (pull.x / weights), here.y + (pull.y / weights)};
     }
 }
 
@@ -118,26 +124,32 @@ NetworkLayout layOut(const EdgeList& graph, const NetworkLayout& earlier) {
     if (graph.nodes == 0) return {};
     const Adjacency adjacency(graph);
     const bool hasGrown = !earlier.places.empty() && earlier.places.size() * 2 > graph.nodes;
-    std::vector<Place> places = hasGrown ? earlier.places : placeByDistances(adjacency);
-    const float middle = static_cast<float>(earlier.side) / 2;
-    places.resize(graph.nodes, {middle, middle});
+    std::vector<Place> places = hasGrown ? earlier.inSquare : placeByDistances(adjacency);
+    places.resize(graph.nodes);
 
     constexpr std::size_t kWork = 3'000'000;
     const std::size_t rounds =
         std::clamp<std::size_t>(kWork / (graph.nodes + graph.edges.size()), 1, hasGrown ? 2 : 60);
+    const float spacing = 2 / std::sqrt(static_cast<float>(graph.nodes));
     std::vector<Node> nodes(graph.nodes);
     std::iota(nodes.begin(), nodes.end(), 0);
+    spreadOut(nodes, {-1, -1}, {1, 1}, places);
     for (std::size_t round = 0; round < rounds; ++round) {
-        drawTogether(adjacency, places);
+        const float reach = std::lerp(0.5F, 2 * spacing, static_cast<float>(round) / static_cast<float>(rounds));
+        for (int sweep = 0; sweep < 3; ++sweep) drawTogether(adjacency, reach, places);
         spreadOut(nodes, {-1, -1}, {1, 1}, places);
     }
 
-    const float radius = std::ceil(0.6F * std::sqrt(static_cast<float>(graph.nodes)));
-    for (Place& place : places) {
-        const Place unit = ontoDisc(place);
-        place = {(radius * unit.x) + radius + 1, (radius * unit.y) + radius + 1};
+    NetworkLayout layout{.inSquare = places};
+    const float radius = std::ceil(1.2F / spacing);
+    for (Node node = 0; node < graph.nodes; ++node) {
+        // A little disorder, since rings of dots make moiré.
+        const Place unit = ontoDisc(places[node]);
+        layout.places.push_back({(radius * (unit.x + 1)) + 0.8F + (0.4F * noiseOf(node, 0)),
+                                 (radius * (unit.y + 1)) + 0.8F + (0.4F * noiseOf(node, 1))});
     }
-    return {static_cast<std::uint32_t>(2 * (radius + 1)), std::move(places)};
+    layout.side = static_cast<std::uint32_t>(2 * (radius + 1));
+    return layout;
 }
 
 }  // namespace orrery::viewer

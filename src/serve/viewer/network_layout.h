@@ -16,6 +16,7 @@ struct NetworkLayout {
 
     std::uint32_t side = 1;  ///< Of the square around the disc.
     std::vector<Place> places{};
+    std::vector<Place> inSquare{};  ///< Within ±1, before they were brought onto the disc.
 };
 
 /// In time that grows as edges plus nodes × log nodes. The nodes of `earlier` stay about where they were.

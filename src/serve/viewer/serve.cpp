@@ -27,10 +27,19 @@ std::string causeOf(const std::exception& failure) {
     return failure.what();
 }
 
+/// A refusal begins by quoting `--set`, which nobody has typed here.
+std::string withoutOption(std::string_view refusal, const Order& order) {
+    const std::string setting = fmt::format("{}={}: ", order.name, order.value);
+    for (const std::string_view lead : {std::string_view("--set: "), std::string_view(setting)}) {
+        if (refusal.starts_with(lead)) refusal.remove_prefix(lead.size());
+    }
+    return std::string(refusal);
+}
+
 /// Runs one world after another at the pace that is asked for, and carries out the page's orders.
 class Conductor {
 public:
-    static constexpr double kFirstSpeed = 20;
+    static constexpr double kFirstSpeed = 10;
 
     Conductor(const ModelLoader& loader, const ServeRequest& request)
         : loader_(loader), request_(request), server_(request.address), viewer_(server_) {}
@@ -153,7 +162,7 @@ private:
                 case Order::Verb::Restart: restart(order, run); break;
             }
         } catch (const InputError& refusal) {
-            viewer_.answer(order, refusal.what(), true);
+            viewer_.answer(order, withoutOption(refusal.what(), order), true);
         }
     }
 
@@ -164,12 +173,7 @@ private:
     }
 
     static std::string settingOf(const Order& order, const LiveRun& run) {
-        const std::vector<Parameter>& parameters = run.timeline().model().parameters;
-        const auto found = std::ranges::find(parameters, order.name, &Parameter::name);
-        if (found == parameters.end() || !viewer::isEditable(*found)) {
-            throw InputError(fmt::format("'{}' cannot be edited here", order.name));
-        }
-        return order.name + '=' + order.value;
+        return viewer::settingFor(run.timeline().model(), order.name, order.value);
     }
 
     void set(const Order& order, LiveRun& run) {

@@ -13,8 +13,6 @@ namespace {
 
 constexpr double kTopShade = Shading::kNone - 1;
 
-std::uint8_t shadeOfFamily(double founder) { return mix(static_cast<Id>(founder)) % Shading::kNone; }
-
 }  // namespace
 
 void Shading::prepare(const std::string& colour, const Atlas& atlas, const Map& map, Families& families) {
@@ -42,6 +40,7 @@ void Shading::prepare(const std::string& colour, const Atlas& atlas, const Map& 
         if (isPastGroups_) scheme_ = Scheme::Range;
     }
     if (scheme_ == Scheme::Range) fitRange();
+    if (scheme_ == Scheme::Family) rankFamilies();
 }
 
 double Shading::valueOf(std::size_t kind, Row row) const {
@@ -80,7 +79,11 @@ void Shading::fitRange() {
 std::uint8_t Shading::shadeOf(std::size_t kind, Row row) { return shadeOf(valueOf(kind, row)); }
 
 std::uint8_t Shading::shadeOf(double value) {
-    if (scheme_ == Scheme::Family) return shadeOfFamily(value);
+    if (scheme_ == Scheme::Family) {
+        const auto founder = static_cast<Id>(value);
+        const std::size_t place = std::ranges::find(leaders_, founder, &Leader::founder) - leaders_.begin();
+        return place < leaders_.size() ? place : place + (mix(founder) % (kNone - place));
+    }
     if (scheme_ == Scheme::Range) {
         const double share = (value - low_) / (high_ - low_);
         return std::isnan(share) ? kNone : static_cast<std::uint8_t>(std::clamp(share, 0.0, 1.0) * kTopShade);
@@ -93,27 +96,35 @@ std::uint8_t Shading::shadeOf(double value) {
     return kNone;
 }
 
-Json Shading::largestFamilies() const {
-    constexpr std::size_t kShown = 5;
-    std::vector<std::pair<std::ptrdiff_t, double>> sizes;
-    for (auto first = sample_.begin(); first != sample_.end();) {
-        const auto last = std::upper_bound(first, sample_.end(), *first);
-        sizes.emplace_back(first - last, *first);
-        first = last;
+/// A leader keeps its colour until it has dwindled, or another family is half as large again.
+void Shading::rankFamilies() {
+    constexpr double kLeastShare = 0.02;
+    const auto shareOf = [&](double founder) {
+        return static_cast<double>(std::ranges::equal_range(sample_, founder).size()) /
+               static_cast<double>(std::max<std::size_t>(sample_.size(), 1));
+    };
+    for (Leader& leader : leaders_) {
+        leader.share = shareOf(static_cast<double>(leader.founder));
+        if (leader.share < kLeastShare / 2) leader = {};
     }
-    std::ranges::sort(sizes);
-    Json largest = Json::array();
-    for (const auto& [negatedSize, founder] : std::span(sizes).first(std::min(sizes.size(), kShown))) {
-        largest.push_back({{"founder", static_cast<Id>(founder)},
-                           {"shade", shadeOfFamily(founder)},
-                           {"share", static_cast<double>(-negatedSize) / static_cast<double>(sample_.size())}});
+    for (auto next = sample_.begin(); next != sample_.end(); next = std::upper_bound(next, sample_.end(), *next)) {
+        const Leader rival{static_cast<Id>(*next), shareOf(*next)};
+        if (rival.share < kLeastShare || std::ranges::count(leaders_, rival.founder, &Leader::founder) > 0) continue;
+        Leader& weakest = *std::ranges::min_element(leaders_, {}, &Leader::share);
+        if (rival.share > 1.5 * weakest.share) weakest = rival;
     }
-    return largest;
 }
 
 Json Shading::legend() const {
     if (scheme_ == Scheme::Kind) return {{"scheme", "kind"}, {"name", "kind"}};
-    if (scheme_ == Scheme::Family) return {{"scheme", "family"}, {"name", colour_}, {"largest", largestFamilies()}};
+    if (scheme_ == Scheme::Family) {
+        Json largest = Json::array();
+        for (std::size_t shade = 0; shade < leaders_.size(); ++shade) {
+            const auto [founder, share] = leaders_[shade];
+            if (founder != kNoId) largest.push_back({{"founder", founder}, {"shade", shade}, {"share", share}});
+        }
+        return {{"scheme", "family"}, {"name", colour_}, {"largest", largest}};
+    }
     if (scheme_ == Scheme::Groups) {
         Json groups = Json::array();
         for (std::size_t group = 0; group < groupsSeen_.size(); ++group) {

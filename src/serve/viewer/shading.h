@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstdint>
 #include <string>
@@ -29,11 +30,17 @@ public:
 private:
     enum class Scheme : std::uint8_t { Kind, Family, Groups, Range };
 
+    /// One of the largest families, which get colours that anybody can tell apart.
+    struct Leader {
+        Id founder = kNoId;
+        double share = 0;
+    };
+
     [[nodiscard]] double valueOf(std::size_t kind, Row row) const;
     [[nodiscard]] std::uint8_t shadeOf(double value);
     void takeSample();
     void fitRange();
-    [[nodiscard]] Json largestFamilies() const;
+    void rankFamilies();
 
     std::string colour_;
     Scheme scheme_ = Scheme::Kind;
@@ -43,6 +50,7 @@ private:
     std::vector<double> sample_;           ///< Sorted.
     double low_ = 0;
     double high_ = 0;
+    std::array<Leader, kKindColours.size()> leaders_{};  ///< Each has the shade of its place.
     std::bitset<kKindColours.size()> groupsSeen_;
     bool isPastGroups_ = false;  ///< A value has been seen that no group has.
 };

@@ -97,7 +97,7 @@ void Viewer::start(const LoadedModel& model) {
         watcher->seat.view.followed = kNoId;
     }
     follow(model);
-    geneSpread_.emplace(atlas_);
+    genes_.emplace(atlas_);
 }
 
 void Viewer::follow(const LoadedModel& model) {
@@ -192,14 +192,14 @@ std::string Viewer::frameFor(Watcher& watcher, const Playback& playback, const H
 
     const Clock::time_point now = Clock::now();
     if (now >= genesDue_) {
-        geneSpread_->sample(atlas_);
+        genes_->sample(atlas_);
         genesDue_ = now + kChartInterval;
     }
     if (now >= watcher.chartedAt + kChartInterval || playback.isPaused || !playback.ending.empty()) {
         watcher.chartedAt = now;
         frame.head["statistics"] =
             watcher.run.statistics.news(history, chooseCharts(*model_.simulation, history), frame);
-        frame.head["genes"] = watcher.run.genes.news(geneSpread_->history(), geneSpread_->charts(), frame);
+        frame.head["genes"] = watcher.run.genes.news(genes_->history(), genes_->charts(), frame);
     }
     return frame.bytes();
 }

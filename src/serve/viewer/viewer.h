@@ -88,7 +88,7 @@ private:
     LoadedModel model_;  ///< Its name, simulation and parameters.
     Atlas atlas_;
     Families families_;
-    std::optional<GeneSpread> geneSpread_;
+    std::optional<GeneHistory> genes_;
     std::uint64_t run_ = 0;      ///< Counts the calls of start().
     std::uint64_t edition_ = 0;  ///< Grows with whatever changes the world's description.
 

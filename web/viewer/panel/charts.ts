@@ -6,6 +6,16 @@ import type { Chart, ChartNews, Frame } from "../protocol";
 
 const HEIGHT = 112;
 
+type Line = (number | null | undefined)[];
+
+function stacked(lines: Line[]): Line[] {
+  let sums: Line = [];
+  return lines.map((line) => {
+    sums = line.map((value, i) => (value ?? 0) + (sums[i] ?? 0));
+    return sums;
+  });
+}
+
 /** The page's copy of one of the server's histories. */
 class History {
   charts: Chart[] = [];
@@ -21,9 +31,9 @@ class History {
     this.points = [...this.points.slice(0, news.first), ...points];
   }
 
-  dataOf(chart: Chart): uPlot.AlignedData {
+  linesOf(chart: Chart): Line[] {
     const valueIn = (point: Float32Array, series: number) => (Number.isNaN(point[series]) ? null : point[series]);
-    return [this.ticks, ...chart.lines.map(({ series }) => this.points.map((point) => valueIn(point, series)))];
+    return chart.lines.map(({ series }) => this.points.map((point) => valueIn(point, series)));
   }
 }
 
@@ -32,8 +42,9 @@ class Figure {
   readonly element: HTMLElement;
   private readonly plot: uPlot;
   private readonly values: HTMLElement[];
+  private lines: Line[] = [];
 
-  constructor(chart: Chart) {
+  constructor(private readonly chart: Chart) {
     this.values = chart.lines.map(() => make("b"));
     const keys = chart.lines.map(({ label, colour, dashed }, i) =>
       make("li", "", swatch(css(colour), dashed ? "dashed" : "line"), label, this.values[i] ?? ""),
@@ -49,7 +60,7 @@ class Figure {
     };
     const lines = chart.lines.map(({ colour, dashed }) => ({
       stroke: css(colour),
-      fill: dashed || chart.lines.length > 3 ? undefined : css(colour, 0.09),
+      fill: chart.stacked || chart.lines.length === 1 ? css(colour, 0.2) : undefined,
       dash: dashed ? [4, 4] : undefined,
       width: 1.6,
       points: { show: false },
@@ -66,15 +77,17 @@ class Figure {
         { ...axis, size: 44, gap: 3, space: 26 },
       ],
       series: [{}, ...lines],
+      bands: chart.stacked ? lines.slice(1).map((_, i) => ({ series: [i + 2, i + 1] })) : [],
       hooks: { setCursor: [(plot) => this.showValues(plot)] },
     };
     this.plot = new uPlot(options, [[]], this.element);
   }
 
-  show(data: uPlot.AlignedData): void {
+  show(history: History): void {
     const width = this.element.clientWidth;
     if (width !== this.plot.width) this.plot.setSize({ width, height: HEIGHT });
-    this.plot.setData(data);
+    this.lines = history.linesOf(this.chart);
+    this.plot.setData([history.ticks, ...(this.chart.stacked ? stacked(this.lines) : this.lines)]);
     this.showValues(this.plot);
   }
 
@@ -84,7 +97,7 @@ class Figure {
 
   private showValues({ data, cursor }: uPlot): void {
     const index = cursor.idx ?? data[0].length - 1;
-    for (const [line, value] of this.values.entries()) setText(value, compact(data[line + 1]?.[index]));
+    for (const [line, value] of this.values.entries()) setText(value, compact(this.lines[line]?.[index]));
   }
 }
 
@@ -130,6 +143,6 @@ export class Charts {
       return this.figures.map((figure) => figure.element);
     });
     byId("no-charts").hidden = all.length > 0;
-    for (const [i, { chart, history }] of all.entries()) this.figures[i]?.show(history.dataOf(chart));
+    for (const [i, { history }] of all.entries()) this.figures[i]?.show(history);
   }
 }

@@ -97,15 +97,15 @@ export class Painter {
     if (shaded) this.shades.fill(frame.array(Uint8Array, density.shades), picture.columns, picture.lines);
     // Each kind is scaled to its own mean, so a rare one must be toned down.
     const most = Math.max(...picture.kinds.map((kind) => ("total" in kind ? kind.total : 0)));
-    const colour = tint(colourOfKind(shown, place), 0.95 * (density.total / most) ** 0.15);
-    this.tiles.use({ box: picture.box, colour, shaded, crispness: 1, response: shaded ? [0, 0.25] : [0.1, 0.7] });
+    const colour = tint(colourOfKind(shown, place), 0.95 * (density.total / most) ** 0.25);
+    this.tiles.use({ box: picture.box, colour, shaded, crispness: 1, response: shaded ? [0, 0.25] : [0.03, 0.55] });
     this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, 4);
   }
 
   private paintEdges({ frame }: Shown, pointer: [number, number]): void {
     const { gl } = this;
     const ends = frame.array(Uint16Array, pointer);
-    this.edges.use({ colour: tint(EDGE, clamp(16 / Math.sqrt(ends.length), 0.08, 0.5)) });
+    this.edges.use({ colour: tint(EDGE, clamp(34 / Math.sqrt(ends.length), 0.15, 0.55)) });
     gl.bufferData(gl.ARRAY_BUFFER, ends, gl.STREAM_DRAW);
     gl.enableVertexAttribArray(0);
     gl.vertexAttribPointer(0, 2, gl.UNSIGNED_SHORT, true, 0, 0);

@@ -79,7 +79,7 @@ float outside(vec2 p) {
   vec2 tail = q + vec2(0.3, 0);
   switch (shape) {
     case 0: return dot(tail, vec2(0.89, -0.45)) < 0.0 ? length(tail) - 0.6 : dot(tail, vec2(0.45, 0.89)) - 0.6;
-    case 1: return max(dot(q - vec2(1.15, 0), vec2(0.38, 0.92)), dot(q + vec2(0.35, 0), vec2(-0.85, 0.52)));
+    case 1: return max(dot(q - vec2(1.15, 0), vec2(0.38, 0.92)), dot(q + vec2(0.35, 0), vec2(-0.85, -0.52)));
     case 2: return max(dot(q - vec2(1.1, 0), vec2(0.66, 0.75)), dot(q + vec2(1.1, 0), vec2(-0.42, 0.91)) - 0.05);
     case 3: return length(p) - 0.72;
     case 4: return max(0.866 * abs(p.x) + 0.5 * p.y - 0.42, -p.y - 0.62);

@@ -8,6 +8,7 @@ import { Viewport } from "./viewport";
 
 const ASKING_INTERVAL_MS = 60;
 const FLIGHT_MS = 800;
+const PIXELS_A_CELL_AT_FIRST = 11;
 const PIXELS_A_CELL_TO_FOLLOW = 22;
 
 /** The world on the screen: what is in view, who is followed, and the drawing of it. */
@@ -49,17 +50,16 @@ export class Stage {
     if (actor?.id === this.view.followed && !actor.alive && this.view.tracking) this.stopTracking();
     const map = world.maps[this.view.map];
     if (!map || picture?.map !== this.view.map) return;
-    const before = this.scene.shown?.map;
+    const isFirst = !this.scene.shown;
     this.scene.take(frame, world, performance.now());
-    this.viewport.setMap(map);
-    if (map.width !== before?.width || map.height !== before.height) this.moved();
+    if (this.viewport.setMap(map)) this.arrive();
+    else if (isFirst) this.ask();
     this.redraw();
   }
 
   /** For a new run, whose ids and places have nothing to do with the last one's. */
   reset(): void {
     this.scene = new Scene();
-    if (this.view.followed !== 0) this.viewport.fit();
     this.follow(0);
   }
 
@@ -124,6 +124,15 @@ export class Stage {
       this.isAskingDue = false;
       this.onView(this.scene.shown ? { ...this.view, box: this.viewport.box() } : this.view);
     }, ASKING_INTERVAL_MS);
+  }
+
+  /** From afar, thousands of animals are only noise, so the first look at them is from closer up. */
+  private arrive(): void {
+    const { crowds, shown } = this.scene;
+    const animals = crowds.reduce((sum, crowd) => sum + (crowd.hasHeadings ? crowd.ids.length : 0), 0);
+    const closer = PIXELS_A_CELL_AT_FIRST / this.viewport.scale;
+    if (shown?.map.space === "plane" && animals > 1000 && closer > 1) this.viewport.zoom(closer);
+    this.moved();
   }
 
   private stopTracking(): void {

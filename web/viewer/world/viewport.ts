@@ -16,10 +16,12 @@ export class Viewport {
   /** While it is, a resized window keeps the whole map in view. */
   private isFitted = true;
 
-  setMap(map: { width: number; height: number }): void {
+  /** True if it is of another size, and so has been fitted. */
+  setMap(map: { width: number; height: number }): boolean {
     const isOther = map.width !== this.map.width || map.height !== this.map.height;
     this.map = map;
     if (isOther) this.fit();
+    return isOther;
   }
 
   resize(width: number, height: number): void {

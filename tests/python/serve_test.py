@@ -1,0 +1,64 @@
+import json
+import socket
+import struct
+import threading
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import pytest
+
+import orrery
+from schelling import Schelling
+from support import MEADOW, SMALL, model_of
+
+
+def watch(link: str, frames: list[Any]) -> None:
+    """Runs the world as fast as it goes, and collects the frames' heads until it has ended."""
+    address = urlsplit(link)
+    with socket.create_connection(("127.0.0.1", address.port), 30) as line, line.makefile("rb") as arriving:
+        line.sendall(
+            f"GET /watch?{address.fragment} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+            f"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode()
+        )
+        while arriving.readline().strip():
+            pass
+        message = b'{"do":"speed","speed":0}'
+        while not frames or not frames[-1]["status"]["ending"]:
+            line.sendall(bytes([0x81, 0x80 | len(message), 0, 0, 0, 0]) + message)
+            opcode, size = arriving.read(2)
+            if opcode != 0x82:
+                return
+            frame = arriving.read(int.from_bytes(arriving.read(2 if size == 126 else 8), "big"))
+            frames.append(json.loads(frame[4:4 + struct.unpack_from("<I", frame)[0]]))
+            message = b'{"do":"ack"}'
+
+
+def served(*source: Any, **options: Any) -> tuple[orrery.Run, list[Any]]:
+    frames: list[Any] = []
+    watchers: list[threading.Thread] = []
+
+    def start(link: str) -> None:
+        watchers.append(threading.Thread(target=watch, args=(link, frames)))
+        watchers[0].start()
+
+    return orrery.serve(*source, port=0, on_ready=start, until=lambda: not watchers[0].is_alive(), **options), frames
+
+
+def test_a_model_is_served_and_then_its_folder(tmp_path: Path) -> None:
+    run, frames = served(Schelling, out=tmp_path / "first", ticks=3, set={"side": 12, "population": 100})
+    assert frames[0]["world"]["name"] == "Schelling" and frames[0]["picture"]["kinds"][0]["ids"][1] == 100
+    later, _ = served(run.folder, Schelling, out=tmp_path / "later", ticks=6)
+    assert later.digest == orrery.run(Schelling, tmp_path / "plain", ticks=6, set={"side": 12, "population": 100}).digest
+    with pytest.raises(orrery.InputError, match="give its class too"):
+        orrery.serve(run.folder)
+
+
+def test_a_scenario_is_served(tmp_path: Path) -> None:
+    run, frames = served(MEADOW, out=tmp_path / "run", ticks=20, set=SMALL)
+    assert run.ticks == frames[-1]["status"]["tick"] == 20
+
+
+def test_a_models_exception_ends_the_serving(tmp_path: Path) -> None:
+    with pytest.raises(ZeroDivisionError):
+        served(model_of(lambda model: None, lambda model: 1 / 0), out=tmp_path / "run")
