@@ -19,6 +19,7 @@ dependencies:
   - cli11 >=2.1
   - libpng >=1.6
   - pugixml >=1.13
+  - sqlite >=3.37
   - zlib
   # The server
   - libboost-devel >=1.81

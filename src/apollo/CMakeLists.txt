@@ -3,7 +3,7 @@ find_package(pugixml 1.13 REQUIRED)
 
 orrery_library(bigworld orrery-bigworld)
 orrery_sources(orrery_bigworld)
-target_link_libraries(orrery_bigworld PUBLIC orrery::engine PRIVATE fmt::fmt pugixml::pugixml ${CMAKE_DL_LIBS})
+target_link_libraries(orrery_bigworld PUBLIC orrery::engine PRIVATE fmt::fmt pugixml::pugixml)
 
 # A folder is one unity file, so that the calls between its sources are inlined however many other folders there are.
 set_target_properties(orrery_bigworld PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -3,4 +3,4 @@ find_package(hwy 1.0 REQUIRED)
 
 orrery_library(april april-core)
 orrery_sources(orrery_april)
-target_link_libraries(orrery_april PUBLIC orrery::engine PRIVATE fmt::fmt hwy::hwy ${CMAKE_DL_LIBS})
+target_link_libraries(orrery_april PUBLIC orrery::engine PRIVATE fmt::fmt hwy::hwy)

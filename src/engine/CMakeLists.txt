@@ -6,4 +6,4 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd>=1.4)
 
 orrery_library(engine orrery-engine)
 orrery_sources(orrery_engine)
-target_link_libraries(orrery_engine PRIVATE TBB::tbb fmt::fmt PkgConfig::xxhash PkgConfig::zstd)
+target_link_libraries(orrery_engine PRIVATE TBB::tbb fmt::fmt PkgConfig::xxhash PkgConfig::zstd ${CMAKE_DL_LIBS})

@@ -109,7 +109,7 @@ public:
     virtual LogOnVerdict onLogOnAttempt(const LogOnAttempt& /*attempt*/) { return LogOnVerdict::Accept; }
 
 private:
-    friend class Clients;
+    friend class Players;
 
     ClientId client_ = 0;
     std::string account_;

@@ -43,6 +43,7 @@ struct Call {
     ByteReader args;  ///< They were checked when they were sent.
     EntityId caller;  ///< The player whose client made the call; 0 if the server's own code did.
     Reply reply;
+    bool deferred = false;  ///< The method has taken the reply, to answer by itself.
 };
 
 class ServerEntity;
@@ -76,6 +77,7 @@ void invoke(Call& call, std::index_sequence<Index...>, const Function& function)
     std::tuple<std::decay_t<Args>...> args{readArgument<std::decay_t<Args>>(call, Index)...};
     if constexpr (std::is_void_v<decltype(std::apply(function, std::move(args)))>) {
         std::apply(function, std::move(args));
+        if (call.reply && !call.deferred) call.reply();
     } else {
         answerWith(call.reply, std::apply(function, std::move(args)));
     }

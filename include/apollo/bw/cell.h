@@ -10,6 +10,9 @@
 
 namespace apollo::bw {
 
+/// No coordinate of a position is larger, in metres.
+inline constexpr float kMaxCoordinate = 1e6;
+
 /// A square on the ground around its owner.
 struct Trap {
     ControllerId id = 0;
@@ -25,7 +28,8 @@ struct MoveOptions {
     bool moveVertically = false;  ///< Otherwise it keeps its height, and distances are along the ground.
 };
 
-/// The part of an entity that has a place in a space. Calls throw GameError for numbers that are not finite.
+/// The part of an entity that has a place in a space. Calls throw GameError for a place, range or speed that makes no
+/// sense.
 class CellEntity : public ServerEntity {
 public:
     CellEntity() : ServerEntity(Side::Cell) {}
@@ -95,16 +99,16 @@ public:
     virtual void onWitnessed(bool /*isWitnessed*/) {}
 
 private:
-    friend class Clients;
+    friend class Players;
     friend class Controllers;
     friend class Lives;
     friend class Spaces;
 
     bool hasBase_ = false;
     bool witnessed_ = false;
-    bool strayed_ = false;  ///< It has moved since its space's index was built.
-    SpaceId lastSpace_ = 0;
-    Vector3 lastPosition_;  ///< These three are set when it is destroyed.
+    std::uint32_t spot_ = 0;  ///< Its place in its space's index.
+    SpaceId lastSpace_ = 0;   ///< These three are set when it is destroyed.
+    Vector3 lastPosition_;
     Vector3 lastDirection_;
     ClientId witness_ = 0;
     float aoiRadius_ = 0;

@@ -101,6 +101,7 @@ void encodeAll(std::span<const Field> fields, std::span<const Value> values, Byt
 
 /// A value of any kind, which says its own: the encoding of PYTHON.
 void encodeAny(const Value& value, ByteWriter& out);
+[[nodiscard]] std::string encodedAny(const Value& value);
 [[nodiscard]] Value decodeAny(ByteReader& in);
 
 }  // namespace apollo::bw

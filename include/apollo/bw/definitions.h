@@ -38,7 +38,6 @@ struct PropertyDef {
     bool unique = false;
     bool sendLatestOnly = false;
     std::optional<std::uint8_t> detailLevel = {};  ///< Among its type's `detailLevels`.
-    std::uint32_t databaseLength = 65535;          ///< The most bytes of a string that is saved.
 
     /// These are set by Definitions.
     TypeId owner = 0;

@@ -28,9 +28,9 @@ struct Edit {
 [[nodiscard]] const DataType& typeAt(const DataType& type, const Path& path);
 [[nodiscard]] const Value& valueAt(const Value& value, const Path& path);
 
-/// Changes `whole`, which is of `type`, and leaves the edit's value as it is stored. Throws GameError, with `whole`
-/// unchanged, for an edit that does not fit.
-void applyEdit(const DataType& type, Value& whole, Edit& edit);
+/// Changes `whole`, which is of `type`, and leaves the edit's value as it is stored. False if it made no difference.
+/// Throws GameError, with `whole` unchanged, for an edit that does not fit.
+bool applyEdit(const DataType& type, Value& whole, Edit& edit);
 
 /// A count of 2 × steps + (1 with a slice), a count for each step; then the value, or else counts of first, last and
 /// the new items, and those items.

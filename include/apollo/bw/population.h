@@ -23,7 +23,7 @@ struct Population {
     /// For actors: degrees anticlockwise from east, if they have any, and the world's space.
     orrery::Column<float> headings = {};
     SpaceId worldSpace = 0;
-    /// By a property's index; null for one of the base's.
+    /// Likewise: by a property's index.
     std::vector<const orrery::AnyColumn*> columns = {};
 
     [[nodiscard]] std::span<const EntityId> ids() const { return table->ids(); }

@@ -101,6 +101,8 @@ public:
     void setExceptionHandler(ExceptionHandler handler);
 
 private:
+    friend class Core;
+
     Core* core_;  ///< Owned, but it lasts until the end of a callback that destroys the runtime.
 };
 

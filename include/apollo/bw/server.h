@@ -57,12 +57,15 @@ public:
     // Setting up.
 
     /// Makes Class the base or the cell part of a type. Without one, a part is a plain Proxy, Base or CellEntity.
+    /// Throws GameError while there are such parts already.
     template <std::derived_from<ServerEntity> Class>
     Binding<Class> bind(std::string_view typeName) {
         const Side side = std::derived_from<Class, Base> ? Side::Base : Side::Cell;
+        checkUnused(typeName, side);
         setFactory(typeName, side, [] { return std::make_shared<Class>(); });
         return {*this, definitions().type(typeName), side};
     }
+    /// It drops the handlers of that part.
     void setFactory(std::string_view typeName, Side side, Factory factory);
     void setHandler(const MethodDef& method, MethodHandler handler);
     /// Has start() call it, once the auto-loaded entities are back.
@@ -116,7 +119,8 @@ public:
     /// By TypeId. One whose `table` is null has no cell parts.
     [[nodiscard]] std::span<const Population> populations() const;
 
-    /// It is always there, and the world lies in it. Any other space ends with its last entity.
+    /// It is always there, and the world lies in it: if that wraps, so do its positions and distances. Any other space
+    /// ends with its last entity.
     [[nodiscard]] static constexpr SpaceId defaultSpace() { return 1; }
     [[nodiscard]] bool hasSpace(SpaceId space) const;
 
@@ -155,6 +159,7 @@ public:
 private:
     friend struct Realm;
 
+    void checkUnused(std::string_view typeName, Side side) const;
     std::pair<std::string_view, const MethodDef* const*> lookUp(std::string_view name, std::span<const TypeKind> kinds);
 
     std::unique_ptr<Realm> realm_;

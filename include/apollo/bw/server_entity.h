@@ -14,6 +14,7 @@ namespace apollo::bw {
 
 class PartTable;
 struct Realm;
+struct Anchor;
 
 /// What a base and a cell part share. Both parts of an entity have its id.
 ///
@@ -21,7 +22,7 @@ struct Realm;
 /// in the constructor. A destroyed part can still be read, and its object lasts at least until the tick ends.
 class ServerEntity : public Entity, public std::enable_shared_from_this<ServerEntity> {
 public:
-    /// Both throw GameError before the entity has entered a server, and after that has ended.
+    /// Both throw GameError before the entity has entered a server, and server() also after that has ended.
     [[nodiscard]] Server& server() const;
     [[nodiscard]] const EntityType& type() const {
         if (type_ == nullptr) [[unlikely]]
@@ -83,14 +84,18 @@ protected:
 private:
     friend class PartTable;
     friend class PostOffice;
+    friend class Spaces;
 
     [[noreturn]] static void refuseOutside();
 
-    Realm* realm_ = nullptr;
+    void checkOwn(const PropertyDef& property) const;
+
     const EntityType* type_ = nullptr;
+    Realm* realm_ = nullptr;  ///< Both null once destroyed.
     PartTable* table_ = nullptr;
     orrery::Row row_ = orrery::kNoRow;
     Side side_;
+    std::shared_ptr<const Anchor> anchor_;
     List last_;  ///< Once destroyed: its properties by index.
 };
 

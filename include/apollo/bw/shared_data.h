@@ -16,7 +16,7 @@ public:
     /// Null if there is none. Valid until that key is next set or erased.
     [[nodiscard]] const Value* find(const Value& key) const;
     /// Throws GameError for a key or a value past the limits of size and depth.
-    void set(const Value& key, Value value);
+    void set(const Value& key, const Value& value);
     bool erase(const Value& key);
 
     [[nodiscard]] std::size_t size() const { return entries_.size(); }

@@ -47,6 +47,9 @@ public:
     void backUp(const std::filesystem::path& file);
 
 private:
+    class Claim;
+
+    std::unique_ptr<Claim> claim_;
     std::unique_ptr<SqliteConnection> connection_;
 };
 

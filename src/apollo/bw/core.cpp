@@ -10,7 +10,7 @@ Core::Core(Runtime& runtime, std::unique_ptr<orrery::Simulation> own, Runtime::C
 Core::Core(Runtime& runtime, orrery::Simulation& borrowed, double ticksPerSecond)
     : runtime_(&runtime), simulation_(&borrowed), timebase_(borrowed, ticksPerSecond) {}
 
-void Core::close() {
+void Core::empty() {
     const Scope scope(*this);
     for (TimerKind* kind : {&entityTimers_, &globalTimers_, &callbacks_}) kind->leaveQueue();
     std::vector<std::shared_ptr<Entity>> entities = runtime_->listEntities();
@@ -20,6 +20,11 @@ void Core::close() {
     }
     entities_ = {};
     entities.clear();
+}
+
+void Core::close() {
+    const Scope scope(*this);
+    empty();
     runtime_ = nullptr;
     --keepers_;
 }
@@ -65,13 +70,20 @@ std::shared_ptr<Entity> Core::create(std::string_view typeName) {
 
 EntityId Core::add(const std::shared_ptr<Entity>& entity) {
     if (entity == nullptr || entity->id_ != INVALID_ENTITY_ID || queue() == nullptr) return INVALID_ENTITY_ID;
-    const EntityId id = simulation_->takeIds();
+    const EntityId id = idSource_->takeIds();
     entities_.insert(id, entity);
     entity->id_ = id;
     entity->core_ = this;
     const Scope scope(*this);
     guard([&] { entity->onEnterWorld(); });
     return id;
+}
+
+void Core::enrol(const std::shared_ptr<Entity>& entity, EntityId id, const std::string& typeName) {
+    entity->typeName_ = typeName;
+    entities_.insert(id, entity);
+    entity->id_ = id;
+    entity->core_ = this;
 }
 
 bool Core::destroyFound(EntityId id, std::shared_ptr<Entity>& stored) {
@@ -81,6 +93,8 @@ bool Core::destroyFound(EntityId id, std::shared_ptr<Entity>& stored) {
     if (entity->newestTimer_ != INVALID_TIMER_ID) cancelTimersOf(entity);
     guard([&] { entity->onLeaveWorld(); });
     guard([&] { entity->onDestroy(); });
+    if (afterDestroy_) [[unlikely]]
+        guard([&] { afterDestroy_(*entity); });
     return true;
 }
 

@@ -52,11 +52,35 @@ public:
     Core(Runtime& runtime, std::unique_ptr<orrery::Simulation> own, Runtime::Clock clock);
     Core(Runtime& runtime, orrery::Simulation& borrowed, double ticksPerSecond);
 
-    /// For the Runtime's destructor: drops timers and entities now, and the core itself once no user's code is running.
+    /// Drops the timers and entities, and takes no more.
+    void empty();
+    /// For the Runtime's destructor: does that now, and drops the core itself once no user's code is running.
     void close();
 
     /// The runtime whose user's code is running on this thread, if any.
     [[nodiscard]] static Runtime* calling() { return innermost == nullptr ? nullptr : innermost->runtime_; }
+
+    /// These are for a Server, whose bases are one runtime and whose cell parts are another.
+    [[nodiscard]] static Core& of(const Runtime& runtime) { return *runtime.core_; }
+    /// Has ids come from a simulation other than the clock's. It must outlive its use.
+    void takeIdsFrom(orrery::Simulation& simulation) { idSource_ = &simulation; }
+    /// Adds an entity under an id that it shares with its other part, and calls no hook.
+    void enrol(const std::shared_ptr<Entity>& entity, EntityId id, const std::string& typeName);
+    /// Has `notice` called after each entity's onDestroy().
+    void afterDestroy(std::function<void(Entity&)> notice) { afterDestroy_ = std::move(notice); }
+    /// Whether a user's code is running.
+    [[nodiscard]] bool isBusy() const { return keepers_ > 1; }
+    /// Runs a user's code as this runtime's. False if it threw, which has then been reported.
+    template <class Code>
+    bool run(const Code& code) {
+        const Scope scope(*this);
+        bool finished = false;
+        guard([&] {
+            code();
+            finished = true;
+        });
+        return finished;
+    }
 
     [[nodiscard]] const Timebase& timebase() const { return timebase_; }
     /// Null once the simulation has ended or the core is closed.
@@ -130,6 +154,7 @@ private:
     Runtime* runtime_;  ///< Null once closed.
     std::unique_ptr<orrery::Simulation> own_;
     orrery::Simulation* simulation_;  ///< Alive while there is a queue().
+    orrery::Simulation* idSource_ = simulation_;
     Timebase timebase_;
     int keepers_ = 1;  ///< The runtime, and each Scope.
     TimerKind entityTimers_{*this, "BigWorld::Entity::addTimer"};
@@ -146,6 +171,7 @@ private:
     std::map<std::string, std::shared_ptr<Runtime::EntityFactory>, std::less<>> factories_;
     std::shared_ptr<Runtime::ExceptionHandler> exceptionHandler_;
     std::uint64_t exceptionCount_ = 0;
+    std::function<void(Entity&)> afterDestroy_;
 };
 
 }  // namespace apollo::bw

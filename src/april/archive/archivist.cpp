@@ -29,6 +29,16 @@ void Archivist::watch(std::span<const orrery::Id> ids) { life_->batches.tap().wa
 
 std::optional<orrery::Mind> Archivist::mindOf(orrery::Id id) const { return life_->batches.tap().mindOf(id); }
 
+std::optional<Energy> Archivist::hunt(const orrery::Table& table, Row row, Energy& hunter) {
+    const auto prey = std::ranges::find(life_->kinds, &table, [](const auto& kind) { return kind->table; });
+    if (prey == life_->kinds.end()) return std::nullopt;
+    const Callbacks::Scope scope(life_->world);
+    const Energy meal = (*prey)->columns.energy[row];
+    orrery::Ledger::transfer((*prey)->columns.energy[row], hunter, meal);
+    life_->bury(**prey, row, Death::Hunted);
+    return meal;
+}
+
 void Archivist::rememberSetUp() {
     setUp_ = SetUp{};
     for (const auto& [kind, factory] : life_->world.actorFactories()) setUp_->dnaDigests[kind] = dnaDigest(*factory);

@@ -11,6 +11,7 @@
 #include <april/logic/actor.h>
 #include <april/logic/eventsource.h>
 #include <orrery/engine/mind.h>
+#include <orrery/engine/mortality.h>
 #include <orrery/space/bounds.h>
 
 #include "april/archive/objects.h"
@@ -25,7 +26,7 @@ class MadeFromSpec {};
 
 /// A world's first part: its area, and all the state that is not in tables and fields: IDs, factories, kinds, users'
 /// objects and events. It adds nothing to the digest of a world that has only batch components.
-class Archivist final : public orrery::Area, public orrery::MindReader {
+class Archivist final : public orrery::Area, public orrery::MindReader, public orrery::Mortality {
 public:
     explicit Archivist(Life& life);
 
@@ -42,6 +43,7 @@ public:
 
     void watch(std::span<const orrery::Id> ids) override;
     [[nodiscard]] std::optional<orrery::Mind> mindOf(orrery::Id id) const override;
+    std::optional<Energy> hunt(const orrery::Table& table, orrery::Row row, Energy& hunter) override;
 
     /// The base forms of World's calls, which a simulation's save or load reaches too, for a derived class's state.
     bool saveWorld(Archive& archive);

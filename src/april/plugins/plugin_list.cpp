@@ -1,12 +1,11 @@
 #include "april/plugins/plugin_list.h"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <stdexcept>
 
 #include <april/aprillibrary.h>
+
+#include "engine/plugin_library.h"
 
 namespace april {
 namespace {
@@ -18,19 +17,9 @@ std::filesystem::path pluginKey(const std::filesystem::path& file) {
 }
 
 AprilPluginInterf& openPlugin(const std::filesystem::path& file) {
-    // The handle is never closed: a world or a catalogue may use the code long after the plugin is unloaded.
-    void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        throw std::runtime_error(
-            fmt::format("it is not a library built for Orrery {}: {}", orrery::kVersion, dlerror()));
-    }
-    const auto version = reinterpret_cast<const char* (*)()>(dlsym(library, "aprilPluginVersion"));
-    const auto instance = reinterpret_cast<AprilPluginInterf* (*)()>(dlsym(library, "aprilPluginInstance"));
-    if (!version || !instance) throw std::runtime_error("it is not a plugin: it has no APRIL_PLUGIN");
-    if (std::string_view(version()) != orrery::kVersion) {
-        throw std::runtime_error(
-            fmt::format("it was built for Orrery {}, and this is {}; build it again", version(), orrery::kVersion));
-    }
+    const auto instance = reinterpret_cast<AprilPluginInterf* (*)()>(
+        orrery::findInPlugin(file, "aprilPluginVersion", "aprilPluginInstance"));
+    if (!instance) throw std::runtime_error("it is not a plugin: it has no APRIL_PLUGIN");
     return *instance();
 }
 

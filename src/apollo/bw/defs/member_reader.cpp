@@ -103,7 +103,6 @@ std::optional<PropertyDef> readProperty(const Section& section, TypeReader& type
                          .otherClients = meaning.otherClients,
                          .persistent = section.flag("Persistent", false),
                          .sendLatestOnly = section.flag("SendLatestOnly", false)};
-    if (const Section* length = section.find("DatabaseLength")) property.databaseLength = length->count(~0U);
     readIndexing(section, property);
     if (property.ownClient || property.otherClients) refuseMailbox(section, *property.type, dialect);
     return property;

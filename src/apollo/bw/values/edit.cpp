@@ -56,15 +56,18 @@ const Value& valueAt(const Value& value, const Path& path) {
     return *at;
 }
 
-void applyEdit(const DataType& type, Value& whole, Edit& edit) {
+bool applyEdit(const DataType& type, Value& whole, Edit& edit) {
     const DataType& partType = typeAt(type, edit.path);
     auto& part = const_cast<Value&>(valueAt(whole, edit.path));
     if (edit.slice) {
         edit.value = checkedAtDepth(sliceType(partType), edit.value, edit.path.size());
         splice(partType, part.items(), *edit.slice, edit.value.items());
-    } else {
-        part = edit.value = checkedAtDepth(partType, edit.value, edit.path.size());
+        return edit.slice->first != edit.slice->last || !edit.value.items().empty();
     }
+    edit.value = checkedAtDepth(partType, edit.value, edit.path.size());
+    if (part == edit.value) return false;
+    part = edit.value;
+    return true;
 }
 
 void encodeEdit(const DataType& type, const Edit& edit, ByteWriter& out) {

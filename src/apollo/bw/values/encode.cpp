@@ -122,4 +122,11 @@ void encodeAll(std::span<const Field> fields, std::span<const Value> values, Byt
 
 void encodeAny(const Value& value, ByteWriter& out) { Encoder(out).any(value, 0); }
 
+std::string encodedAny(const Value& value) {
+    std::string bytes;
+    ByteWriter out(bytes);
+    encodeAny(value, out);
+    return bytes;
+}
+
 }  // namespace apollo::bw

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <apollo/bw/database.h>
+#include <apollo/bw/definitions.h>
+
+/// An entity as the database holds it: names and values that say their own kinds, so that definitions may change.
+namespace apollo::bw {
+
+/// What a record held.
+struct Loaded {
+    Dict properties;
+    Dict retired;  ///< What the definition no longer has a place for.
+};
+
+/// `values` are checked, and stand by their properties' indices.
+[[nodiscard]] Record recordOf(const EntityType& type, const List& values, Vector3 position, Vector3 direction,
+                              const Dict& retired);
+
+/// Throws GameError if the data is damaged.
+[[nodiscard]] Loaded readRecord(const EntityType& type, std::string_view data);
+
+[[nodiscard]] RecordKey keyFor(const PropertyDef& property, const Value& value);
+
+}  // namespace apollo::bw

@@ -1,0 +1,184 @@
+#include "apollo/bw/server/spaces.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "apollo/bw/server/realm.h"
+
+namespace apollo::bw {
+namespace {
+
+/// Where a place on a torus lies as seen from the far side of the nearer edge, if a search reaches that edge.
+std::optional<float> acrossNearerEdge(float at, double radius, std::uint32_t side) {
+    const auto extent = static_cast<float>(side);
+    if (std::min(at, extent - at) > radius) return std::nullopt;
+    return at < extent / 2 ? at + extent : at - extent;
+}
+
+}  // namespace
+
+bool isPosition(Vector3 position) {
+    return std::abs(position.x) <= kMaxCoordinate && std::abs(position.y) <= kMaxCoordinate &&
+           std::abs(position.z) <= kMaxCoordinate;
+}
+
+Vector3 checkedPosition(Vector3 position) {
+    if (isPosition(position)) return position;
+    throw GameError(Fault::Value, fmt::format("a position's coordinates must be within {} of 0, not {}", kMaxCoordinate,
+                                              Value(position).show()));
+}
+
+Vector3 checkedDirection(Vector3 direction) {
+    if (direction.isFinite()) return direction;
+    throw GameError(Fault::Value, fmt::format("a direction must be finite, not {}", Value(direction).show()));
+}
+
+float checkedAmount(std::string_view what, float amount) {
+    if (amount >= 0) return amount;
+    throw GameError(Fault::Value, fmt::format("{} must be 0 or more, not {}", what, amount));
+}
+
+Spaces::Spaces(Realm& realm) : realm_(realm), lastSpace_(Server::defaultSpace()) {
+    spaces_.try_emplace(lastSpace_);
+    for (const EntityType& type : realm.definitions.types()) {
+        if (type.isActor) herds_.push_back({.type = type.id});
+    }
+}
+
+SpaceId Spaces::open() {
+    if (lastSpace_ == std::numeric_limits<SpaceId>::max()) return 0;
+    return spaces_.try_emplace(++lastSpace_).first->first;
+}
+
+bool Spaces::wraps(SpaceId space) const {
+    return space == Server::defaultSpace() && realm_.ecosystem.torus().has_value();
+}
+
+Vector3 Spaces::confined(SpaceId space, Vector3 position) const {
+    if (!wraps(space)) return position;
+    const orrery::Bounds& torus = *realm_.ecosystem.torus();
+    return {torus.confineX(position.x), position.y, torus.confineY(position.z)};
+}
+
+Vector3 Spaces::way(SpaceId space, Vector3 from, Vector3 to) const {
+    if (!wraps(space)) return to - from;
+    const orrery::Bounds& torus = *realm_.ecosystem.torus();
+    from = confined(space, from);
+    to = confined(space, to);
+    return {orrery::displacement<float>(from.x, to.x, torus.width, torus.edges), to.y - from.y,
+            orrery::displacement<float>(from.z, to.z, torus.height, torus.edges)};
+}
+
+void Spaces::write(const CellEntity& cell, Vector3 position, Vector3 direction) {
+    const Population& places = placesOf(cell);
+    orrery::Column<float>{*places.x}[cell.row()] = position.x;
+    places.y[cell.row()] = position.y;
+    orrery::Column<float>{*places.z}[cell.row()] = position.z;
+    std::ranges::copy(std::array{direction.x, direction.y, direction.z}, places.directions.values(cell.row()).begin());
+}
+
+void Spaces::add(CellEntity& cell, SpaceId space, Vector3 position, Vector3 direction) {
+    position = confined(space, position);
+    placesOf(cell).spaces[cell.row()] = space;
+    write(cell, position, direction);
+    spaces_.at(space).add({.id = cell.id(), .at = position, .type = cell.type().id, .place = &cell.spot_});
+}
+
+void Spaces::move(CellEntity& cell, Vector3 position, Vector3 direction) {
+    const SpaceId space = cell.spaceId();
+    position = confined(space, position);
+    write(cell, position, direction);
+    spaces_.at(space).move(cell.spot_, position);
+}
+
+void Spaces::transfer(CellEntity& cell, SpaceId space, Vector3 position, Vector3 direction) {
+    if (space == cell.spaceId()) return move(cell, position, direction);
+    remove(cell);
+    add(cell, space, position, direction);
+}
+
+void Spaces::remove(CellEntity& cell) {
+    cell.lastSpace_ = cell.spaceId();
+    cell.lastPosition_ = cell.position();
+    cell.lastDirection_ = cell.direction();
+    SpotIndex& spots = spaces_.at(cell.lastSpace_);
+    spots.remove(cell.spot_);
+    if (spots.size() == 0 && cell.lastSpace_ != Server::defaultSpace()) spaces_.erase(cell.lastSpace_);
+}
+
+void Spaces::forgetActors() {
+    for (Herd& herd : herds_) herd.stamp.reset();
+}
+
+void Spaces::refresh(Herd& herd) const {
+    const Population& actors = realm_.populations[herd.type];
+    const std::array<std::uint64_t, 3> stamp{realm_.options.world->time(), actors.table->added(), actors.table->rows()};
+    if (std::exchange(herd.stamp, stamp) == stamp) return;
+    herd.spots.clear();
+    for (orrery::Row row = 0; row < actors.table->rows(); ++row) {
+        if (const Vector3 at = actors.position(row); actors.table->alive(row) && at.isFinite()) {
+            herd.spots.add({.id = actors.ids()[row], .at = at, .type = herd.type, .row = row});
+        }
+    }
+}
+
+template <class Visit>
+void Spaces::forEachNear(SpaceId space, Vector3 centre, double radius, const EntityType* type, const Visit& visit) {
+    const orrery::Workers& workers = realm_.clock.workers();
+    if (type == nullptr || !type->isActor) spaces_.at(space).forEachNear(centre, radius, workers, visit);
+    if (space != Server::defaultSpace()) return;
+    for (Herd& herd : herds_) {
+        const orrery::Table* table = realm_.populations[herd.type].table;
+        if (table == nullptr || (type != nullptr && type->id != herd.type)) continue;
+        refresh(herd);
+        herd.spots.forEachNear(centre, radius, workers, [&](const Spot& spot) {
+            if (table->ids()[spot.row] == spot.id) visit(spot);
+        });
+    }
+}
+
+template <class Test>
+void Spaces::search(SpaceId space, Vector3 centre, double radius, const EntityType* type, const Test& isWithin,
+                    std::vector<EntityView>& found) {
+    if (!has(space)) return;
+    centre = confined(space, centre);
+    const auto searchAround = [&](float x, float z) {
+        // The allowance is for the rounding of a centre that lies across an edge.
+        forEachNear(space, {x, 0, z}, radius + 0.02, type, [&](const Spot& spot) {
+            if ((type == nullptr || type->id == spot.type) && isWithin(way(space, centre, spot.at))) {
+                found.emplace_back(realm_.server, spot.type, spot.id);
+            }
+        });
+    };
+    searchAround(centre.x, centre.z);
+    if (wraps(space)) {
+        const std::optional<float> x = acrossNearerEdge(centre.x, radius, realm_.ecosystem.torus()->width);
+        const std::optional<float> z = acrossNearerEdge(centre.z, radius, realm_.ecosystem.torus()->height);
+        if (x) searchAround(*x, centre.z);
+        if (z) searchAround(centre.x, *z);
+        if (x && z) searchAround(*x, *z);
+    }
+    std::ranges::sort(found, {}, &EntityView::id);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+}
+
+std::vector<EntityView> Spaces::inSphere(SpaceId space, Vector3 centre, float range, const EntityType* type) {
+    const auto isWithin = [&](Vector3 way) { return way.length() <= range; };
+    std::vector<EntityView> found;
+    search(space, centre, range, type, isWithin, found);
+    return found;
+}
+
+void Spaces::inTrap(const CellEntity& owner, const Trap& trap, std::vector<EntityView>& found) {
+    const auto isInside = [&](Vector3 way) {
+        return std::abs(way.x) <= trap.range && std::abs(way.z) <= trap.range && std::abs(way.y) <= trap.height;
+    };
+    found.clear();
+    search(owner.spaceId(), owner.position(), trap.range * std::numbers::sqrt2, nullptr, isInside, found);
+    std::erase_if(found, [&](const EntityView& each) { return each.id() == owner.id(); });
+}
+
+}  // namespace apollo::bw
