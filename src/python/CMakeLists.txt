@@ -1,17 +1,5 @@
 # The package `orrery`, importable from the build folder with PYTHONPATH=build/release/python.
 
-function(orrery_has_numpy accepted interpreter)
-    execute_process(COMMAND ${interpreter} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-    if(NOT status EQUAL 0)
-        set(${accepted} FALSE PARENT_SCOPE)
-    endif()
-endfunction()
-
-# The first python3 on the PATH is often a version manager's, without the system's packages.
-find_program(Python_EXECUTABLE python3 VALIDATOR orrery_has_numpy)
-if(NOT Python_EXECUTABLE)
-    message(FATAL_ERROR "No python3 on the PATH has NumPy. Install it, or pass -DORRERY_PYTHON=OFF.")
-endif()
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 find_package(fmt 9 REQUIRED)

@@ -39,3 +39,4 @@ def test_the_wheel_works_away_from_the_build(tmp_path: Path) -> None:
     world.advance(5)
     assert output(python, "-c", SCRIPT).strip() == world.digest()
     assert world.digest() in output(python.with_name("orrery"), "run", MEADOW, "--ticks", "5")
+    assert "Hero" in output(python.with_name("orrery"), "check", ROOT / "tests" / "script" / "manual")

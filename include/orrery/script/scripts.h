@@ -20,6 +20,8 @@ public:
 };
 
 struct GameSettings {
+    static constexpr double kMostScriptSeconds = 86400;
+
     apollo::bw::ServerOptions server = {};
     std::string accountType = "Account";  ///< The entity that a log-on makes.
     std::string personality = {};         ///< The start-up module; empty for BWPersonality or kbemain, if there is one.

@@ -11,6 +11,10 @@ add_executable(orrery main.cpp check_game.cpp)
 orrery_quick_to_build(orrery)
 target_include_directories(orrery PRIVATE ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(orrery PRIVATE orrery::app orrery::scenario orrery::bigworld fmt::fmt nlohmann_json::nlohmann_json)
+if(ORRERY_SCRIPTS)
+    target_compile_definitions(orrery PRIVATE ORRERY_SCRIPTS)
+    target_link_libraries(orrery PRIVATE orrery::script)
+endif()
 set_target_properties(orrery PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
     INSTALL_RPATH "$ORIGIN/${bin_to_lib}")

@@ -1,10 +1,11 @@
 #include "cli/orrery/check_game.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <apollo/bw/definitions.h>
 #include <orrery/run/model.h>
+#include <orrery/script/scripts.h>
 
 namespace orrery {
 namespace {
@@ -32,12 +33,25 @@ void printTypes(const bw::Definitions& definitions) {
     }
 }
 
+void refuseFaultyScripts([[maybe_unused]] const std::filesystem::path& folder) {
+#ifdef ORRERY_SCRIPTS
+    static_cast<void>(script::GameSettings::read(folder));
+    const std::vector<std::string> findings = script::checkScripts(folder);
+    if (findings.empty()) return;
+    std::fflush(stdout);
+    throw InputError(fmt::format("the scripts need changes:\n{}", fmt::join(findings, "\n")));
+#else
+    fmt::print("The scripts were not checked: this build has no Python.\n");
+#endif
+}
+
 }  // namespace
 
 bool checkGame(const std::filesystem::path& folder, bool asJson) {
     if (folder.empty() || !bw::Definitions::findScripts(folder)) return false;
     try {
         (asJson ? printTypesAsJson : printTypes)(bw::Definitions::load(folder));
+        if (!asJson) refuseFaultyScripts(folder);
     } catch (const bw::DefinitionError& error) {
         throw InputError(error.what());
     }

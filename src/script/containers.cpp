@@ -1,0 +1,268 @@
+#include <algorithm>
+#include <map>
+
+#include "script/entities.h"
+
+// A property's ARRAYs and FIXED_DICTs as a script holds them: a property and a path, so that a change inside one goes
+// through the server's setter. Like Python's own, such an object follows its item when that moves, and keeps its
+// contents when it is replaced or removed. orrery_script/containers.py has the methods of lists and dicts.
+namespace orrery::script {
+
+struct Place;
+
+/// A property, or else a value that has been taken out of one.
+struct Root {
+    std::shared_ptr<bw::ServerEntity> entity = {};
+    const bw::PropertyDef* property = nullptr;
+    const bw::DataType* type = nullptr;
+    bw::Value taken = {};
+    std::vector<Place*> places = {};
+
+    [[nodiscard]] const bw::Value& value() const { return entity ? entity->peek(*property) : taken; }
+};
+
+/// What a container object holds.
+struct Place {
+    Place(std::shared_ptr<Root> itsRoot, bw::Path itsPath, const bw::DataType& itsType)
+        : path(std::move(itsPath)), type(&itsType) {
+        join(std::move(itsRoot));
+    }
+    Place(const Place&) = delete;
+    Place& operator=(const Place&) = delete;
+    ~Place() { leave(); }
+
+    void join(std::shared_ptr<Root> other) {
+        root = std::move(other);
+        rank = root->places.size();
+        root->places.push_back(this);
+    }
+    void leave() {
+        root->places[rank] = root->places.back();
+        root->places[rank]->rank = rank;
+        root->places.pop_back();
+    }
+    [[nodiscard]] const bw::Value& value() const { return valueAt(root->value(), path); }
+    [[nodiscard]] std::size_t size() const { return type->isSequence() ? value().items().size() : type->fields.size(); }
+    [[nodiscard]] const bw::DataType& typeOf(std::uint32_t step) const {
+        return type->isSequence() ? *type->element : *type->fields[step].type;
+    }
+
+    std::shared_ptr<Root> root;
+    bw::Path path;
+    const bw::DataType* type;
+    std::size_t rank = 0;  ///< Among its root's places.
+};
+
+namespace {
+
+using PlaceBox = Box<Place>;
+
+bw::Path below(const bw::Path& path, std::uint32_t step) {
+    bw::Path longer(path.size() + 1, step);
+    std::ranges::copy(path, longer.begin());
+    return longer;
+}
+
+Ref joined(const std::shared_ptr<Root>& root, bw::Path path, const bw::DataType& type, const bw::Value& value) {
+    if (value.isVector()) return makeVector(value.floats(), true);
+    if (type.kind == bw::TypeKind::Tuple) {
+        // Making an object may collect garbage, and so run a script that changes the value.
+        const bw::List items = value.items();
+        return Ref::own(PyList_AsTuple(makeList(items.size(), [&](std::uint32_t index) {
+            return joined(root, below(path, index), *type.element, items[index]);
+        })));
+    }
+    if (value.isNone() || (type.kind != bw::TypeKind::Array && type.kind != bw::TypeKind::FixedDict)) {
+        return toPython(value, type);
+    }
+    const Ref& itsClass = type.isSequence() ? game().arrayClass : game().fixedDictClass;
+    return PlaceBox::make(itsClass.asType(), root, std::move(path), type);
+}
+
+/// What an edit does to the places in its root. It is worked out before the edit, and carried out if that succeeds.
+class Upheaval {
+public:
+    Upheaval(const Root& root, const bw::Edit& edit) : depth_(edit.path.size()) {
+        if (!disturbs(root, edit)) return;
+        std::map<bw::Path, std::shared_ptr<Root>> taken;
+        for (Place* place : root.places) {
+            const bw::Path& path = place->path;
+            cut_ = depth_ + (edit.slice ? 1 : 0);
+            if (path.size() < cut_ || !std::equal(edit.path.begin(), edit.path.end(), path.begin())) continue;
+            if (edit.slice && path[depth_] >= edit.slice->last) {
+                shifted_.push_back(place);
+            } else if (!edit.slice || path[depth_] >= edit.slice->first) {
+                const bw::Path way(path.begin(), path.begin() + cut_);
+                std::shared_ptr<Root>& own = taken[way];
+                if (!own) {
+                    own = std::make_shared<Root>(
+                        Root{.type = &typeAt(*root.type, way), .taken = valueAt(root.value(), way)});
+                }
+                removed_.emplace_back(place, own);
+            }
+        }
+        if (edit.slice) growth_ = edit.value.items().size() - (edit.slice->last - edit.slice->first);
+    }
+
+    void carryOut() const {
+        for (Place* place : shifted_) place->path[depth_] += growth_;
+        for (const auto& [place, root] : removed_) {
+            place->leave();
+            place->join(root);
+            place->path.erase(place->path.begin(), place->path.begin() + cut_);
+        }
+    }
+
+private:
+    /// Setting a number or appending an item must not cost a look at every place.
+    static bool disturbs(const Root& root, const bw::Edit& edit) {
+        const bw::Value& old = valueAt(root.value(), edit.path);
+        if (edit.slice) return edit.slice->first < old.items().size();
+        return old.isSequence() || old.kind() == bw::Value::Kind::Dict;
+    }
+
+    std::size_t depth_;
+    std::size_t cut_ = 0;
+    std::uint32_t growth_ = 0;  ///< It wraps around for a loss.
+    std::vector<Place*> shifted_;
+    std::vector<std::pair<Place*, std::shared_ptr<Root>>> removed_;
+};
+
+/// It takes its own share of the root, which the places that leave may have been the last to hold.
+void change(const std::shared_ptr<Root> root, bw::Edit edit) {  // NOLINT(performance-unnecessary-value-param)
+    const Upheaval upheaval(*root, edit);
+    if (root->entity) {
+        root->entity->edit(*root->property, std::move(edit));
+    } else {
+        applyEdit(*root->type, root->taken, edit);
+    }
+    upheaval.carryOut();
+}
+
+/// `x.items += more` ends by assigning the array to its own place.
+bool isAt(PyObject* object, const Root* root, const bw::Path& path) {
+    const Place* place = PlaceBox::find(object);
+    return place != nullptr && place->root.get() == root && place->path == path;
+}
+
+std::optional<std::uint32_t> findStep(const Place& place, PyObject* key) {
+    if (place.type->isSequence()) {
+        const auto index = fromPython<std::int64_t>(key);
+        const auto size = static_cast<std::int64_t>(place.size());
+        if (index < -size || index >= size) return std::nullopt;
+        return index < 0 ? index + size : index;
+    }
+    if (!PyUnicode_Check(key)) return std::nullopt;
+    const auto field = std::ranges::find(place.type->fields, utf8(key), &bw::Field::name);
+    if (field == place.type->fields.end()) return std::nullopt;
+    return field - place.type->fields.begin();
+}
+
+std::uint32_t stepFor(const Place& place, PyObject* key) {
+    if (const auto step = findStep(place, key)) return *step;
+    if (place.type->isSequence()) fail(PyExc_IndexError, "array index out of range");
+    PyErr_SetObject(PyExc_KeyError, makeTuple(key));
+    throw Raised();
+}
+
+Ref getStep(const Place& place, std::uint32_t step) {
+    const bw::Value& whole = place.value();
+    const bw::Value& part = whole.isSequence() ? whole.items()[step] : whole.entries()[step].second;
+    if (part.isNumber()) return toPython(part);
+    return joined(place.root, below(place.path, step), place.typeOf(step), part);
+}
+
+void setStep(const Place& place, std::uint32_t step, PyObject* object) {
+    bw::Value value = toValue(object, place.typeOf(step));
+    bw::Path path = below(place.path, step);
+    if (!isAt(object, place.root.get(), path)) change(place.root, {.path = std::move(path), .value = std::move(value)});
+}
+
+Py_ssize_t containerSize(PyObject* self) { return static_cast<Py_ssize_t>(PlaceBox::of(self).size()); }
+
+Ref getItem(PyObject* self, PyObject* key) {
+    if (PySlice_Check(key)) return callMethod(self, "_get_slice", key);
+    return getStep(PlaceBox::of(self), stepFor(PlaceBox::of(self), key));
+}
+
+void setItem(PyObject* self, PyObject* key, PyObject* value) {
+    if (value == nullptr) {
+        callMethod(self, "_delete", key);
+    } else if (PySlice_Check(key)) {
+        callMethod(self, "_set_slice", key, value);
+    } else {
+        setStep(PlaceBox::of(self), stepFor(PlaceBox::of(self), key), value);
+    }
+}
+
+/// A dict's own methods come before its fields.
+std::optional<std::uint32_t> fieldNamed(PyObject* self, PyObject* name) {
+    const Place& place = PlaceBox::of(self);
+    if (place.type->isSequence() || _PyType_Lookup(Py_TYPE(self), name) != nullptr) return std::nullopt;
+    return findStep(place, name);
+}
+
+Ref getField(PyObject* self, PyObject* name) {
+    if (const auto step = fieldNamed(self, name)) return getStep(PlaceBox::of(self), *step);
+    return Ref::own(PyObject_GenericGetAttr(self, name));
+}
+
+void setField(PyObject* self, PyObject* name, PyObject* value) {
+    const auto step = fieldNamed(self, name);
+    if (!step || value == nullptr)
+        fail(PyExc_AttributeError, "there is no field '" + std::string(utf8(name)) + "' to set");
+    setStep(PlaceBox::of(self), *step, value);
+}
+
+const Place& placeOf(PyObject* object) {
+    if (PlaceBox::find(object) == nullptr) fail(PyExc_TypeError, "expected a property's array or dict");
+    return PlaceBox::of(object);
+}
+
+}  // namespace
+
+Ref readJoined(const Held& held, const bw::PropertyDef& property) {
+    std::vector<std::weak_ptr<Root>>& roots = held.link->roots;
+    if (roots.size() <= property.index) roots.resize(property.index + 1);
+    std::shared_ptr<Root> root = roots[property.index].lock();
+    if (!root) roots[property.index] = root = std::make_shared<Root>(Root{held.entity, &property, property.type.get()});
+    return joined(root, {}, *property.type, root->value());
+}
+
+void assignJoined(const Held& held, const bw::PropertyDef& property, PyObject* object) {
+    const std::vector<std::weak_ptr<Root>>& roots = held.link->roots;
+    const auto root = property.index < roots.size() ? roots[property.index].lock() : nullptr;
+    if (!root) {
+        held.entity->set(property, toValue(object, *property.type));
+    } else if (!isAt(object, root.get(), {})) {
+        change(root, {.value = toValue(object, *property.type)});
+    }
+}
+
+const bw::Value* contentsOf(PyObject* object) {
+    const Place* place = PlaceBox::find(object);
+    return place == nullptr ? nullptr : &place->value();
+}
+
+void addContainers(PyObject* module) {
+    PlaceBox::define(
+        module, "BigWorld.Container",
+        {slot<containerSize>(Py_mp_length), slot<getItem>(Py_mp_subscript), slot<setItem>(Py_mp_ass_subscript),
+         slot<getField>(Py_tp_getattro), slot<setField>(Py_tp_setattro)},
+        Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION);
+    define(module, "copy_container", [](PyObject* object) {
+        const Place& place = placeOf(object);
+        return toPython(bw::Value(place.value()), *place.type);
+    });
+    define(module, "field_names", [](PyObject* object) {
+        const std::vector<bw::Field>& fields = placeOf(object).type->fields;
+        return makeList(fields.size(), [&](std::size_t index) { return toPython(fields[index].name); });
+    });
+    define(module, "splice", [](PyObject* object, std::uint32_t first, std::uint32_t last, PyObject* items) {
+        const Place& place = placeOf(object);
+        bw::Value added = toValue(items, *place.type);
+        change(place.root, {.path = place.path, .slice = bw::Slice{first, last}, .value = std::move(added)});
+    });
+}
+
+}  // namespace orrery::script

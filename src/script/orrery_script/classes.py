@@ -1,0 +1,71 @@
+"""Finds the class of each type in a side's scripts, and gives it the declared members."""
+
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from . import native
+from .base import Base, Proxy
+from .cell import CellPart, Entity
+from .components import EntityComponent, components_method, owners_property
+from .importing import Importer, is_from
+from .parts import Opaque
+
+
+class Declared(NamedTuple):
+    name: str
+    has_client: bool
+    properties: list[tuple[str, object, bool]]  # Name, descriptor unless it is opaque, and whether clients see it.
+    methods: list[str]
+    components: list[tuple[str, str]]  # Name and type.
+
+
+def _class_for(importer: Importer, name: str, required: type, default: type) -> Any:
+    """A type without a script has no logic on this side."""
+    if not importer.has(name):
+        return type(name, (default,), {})
+    module = importer.module(name)
+    if not hasattr(module, name) and not (module.__file__ and module.__loader__.get_data(module.__file__).strip()):
+        return type(name, (default,), {})
+    found = getattr(module, name, None)
+    if not (isinstance(found, type) and issubclass(found, required)):
+        raise TypeError(f"{module.__file__} must define a class {name}, derived from BigWorld.{default.__name__} or "
+                        "KBEngine's like")
+    return found if is_from(found, importer.side) else type(name, (found,), {})
+
+
+def _declare(made: type, name: str, descriptor: object) -> None:
+    if isinstance(vars(made).get(name), (FunctionType, classmethod, staticmethod)):
+        raise TypeError(f"{made.__module__}.{made.__name__} has a method '{name}', which is a declared property")
+    setattr(made, name, descriptor)
+
+
+def _own(made: type, table: str) -> Any:
+    if table not in vars(made):
+        setattr(made, table, {})
+    return vars(made)[table]
+
+
+def _entity_class(importer: Importer, declared: Declared) -> Any:
+    if importer.side == "cell":
+        made = _class_for(importer, declared.name, CellPart, Entity)
+    else:
+        made = _class_for(importer, declared.name, Base, Proxy if declared.has_client else Base)
+    components = {name: _class_for(importer, type_name, EntityComponent, EntityComponent)
+                  for name, type_name in declared.components}
+    _own(made, "_bw_components")[declared.name] = components
+    _own(made, "_bw_opaque")[declared.name] = [name for name, descriptor, _ in declared.properties if not descriptor]
+    for name, descriptor, is_shown in declared.properties:
+        _declare(made, name, descriptor or Opaque(name, is_shown))
+        component, _, member = name.partition(".")
+        if member and component in components:
+            _declare(components[component], member, owners_property(member))
+    for name in declared.methods:
+        component, _, member = name.partition(".")
+        if member and component in components:
+            setattr(made, name, components_method(component, member))
+    return made
+
+
+def entity_classes(importer: Importer) -> dict[str, Any]:
+    types = [Declared(*each) for each in native.declared_types(importer.side)]
+    return {declared.name: _entity_class(importer, declared) for declared in types}

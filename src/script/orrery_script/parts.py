@@ -1,0 +1,156 @@
+"""What the base and cell parts of an entity share, in both dialects.
+
+Hooks have no empty defaults: in `class Avatar(Entity, Mixin)`, one would hide the mixin's.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+from . import native
+from .errors import guard
+from .importing import run_as
+
+# What createBase() was given beyond the declared properties, on its way to the new object.
+_undeclared: dict[str, object] = {}
+_touched: set[tuple["Part", str]] = set()
+
+
+@contextmanager
+def declared_among(type_name: str, given: dict[str, object]) -> Iterator[dict[str, object]]:
+    """Gives the properties. The rest become plain attributes of the entity that is made meanwhile."""
+    placing = ("position", "direction", "spaceID")
+    declared = {name: value for name, value in given.items() if name in placing or native.declares(type_name, name)}
+    _undeclared.update((name, value) for name, value in given.items() if name not in declared)
+    try:
+        yield declared
+    finally:
+        _undeclared.clear()
+
+
+def _fetch(part: "Part", name: str) -> object:
+    return run_as(native.side_of(part), native.copy_property, part, name)
+
+
+def _store(part: "Part", name: str) -> None:
+    if name in vars(part) and not native.is_destroyed(part):
+        run_as(native.side_of(part), guard, native.set_property, part, name, vars(part)[name])
+
+
+def _store_touched() -> None:
+    due = sorted(_touched, key=lambda entry: (native.id_of(entry[0]), entry[1]))
+    _touched.clear()
+    for part, name in due:
+        _store(part, name)
+
+
+class Opaque:
+    """A property that holds a script's own objects: PYTHON, or `implementedBy`.
+
+    The entity keeps the object, so that changes inside it last. It goes through the setter again before it is saved
+    and, if clients see it, in the pass after each use.
+    """
+
+    def __init__(self, name: str, is_shown: bool) -> None:
+        self._name = name
+        self._is_shown = is_shown
+
+    def __get__(self, part: "Part | None", owner: object = None) -> Any:
+        if part is None:
+            return self
+        kept = vars(part)
+        if self._name not in kept:
+            kept[self._name] = _fetch(part, self._name)
+        self._touch(part)
+        return kept[self._name]
+
+    def __set__(self, part: "Part", value: object) -> None:
+        run_as(native.side_of(part), native.set_property, part, self._name, value)
+        stored = _fetch(part, self._name)
+        vars(part)[self._name] = value if type(value) is type(stored) else stored
+        self._touch(part)
+
+    def _touch(self, part: "Part") -> None:
+        if self._is_shown:
+            if not _touched:
+                native.post(_store_touched)
+            _touched.add((part, self._name))
+
+
+class Part(native.Part):
+    # By the name of each type that the class serves.
+    _bw_opaque: ClassVar[dict[str, list[str]]]
+    _bw_components: ClassVar[dict[str, dict[str, Any]]]
+
+    id = property(native.id_of)
+    className = property(native.type_name)
+    isDestroyed = property(native.is_destroyed)
+    client = property(native.client)
+    ownClient = property(native.client)
+    energy = property(native.energy)
+
+    def addTimer(self, initialOffset: float, repeatOffset: float = 0, userArg: int = 0) -> int:
+        if userArg == native.COMPONENT_TIMER:
+            raise ValueError(f"a timer's userArg must be above {native.COMPONENT_TIMER}")
+        return native.add_timer(self, initialOffset, repeatOffset, userArg)
+
+    def delTimer(self, id: int) -> bool:
+        return native.del_timer(self, id)
+
+    def spendEnergy(self, amount: int) -> bool:
+        return native.spend_energy(self, amount)
+
+    def giveEnergy(self, receiver: Any, amount: int) -> bool:
+        return native.give_energy(self, getattr(receiver, "id", receiver), amount)
+
+    def __repr__(self) -> str:
+        return f"<{native.side_of(self)} {native.type_name(self)} {native.id_of(self)}>"
+
+    def _bw_attached(self) -> list[Any]:
+        return [vars(self)[name] for name in self._bw_components[native.type_name(self)] if name in vars(self)]
+
+    def _bw_hear(self, hook: str, *args: object) -> Any:
+        """Calls the hook on each component that has it, then on the entity if it has."""
+        for component in self._bw_attached():
+            if hasattr(component, hook):
+                guard(getattr(component, hook), *args)
+        own = getattr(self, hook, None)
+        return None if own is None else own(*args)
+
+    def _bw_enter(self) -> None:
+        vars(self).update(_undeclared)
+        _undeclared.clear()
+        for name, made in self._bw_components[native.type_name(self)].items():
+            component = vars(self)[name] = made.__new__(made)
+            component.owner, component.name, component._bw_timers = self, name, {}
+        for component in self._bw_attached():
+            guard(component.__init__)
+        type(self).__init__(self)
+        for component in self._bw_attached():
+            if hasattr(component, "onAttached"):
+                guard(component.onAttached, self)
+
+    def _bw_leave(self) -> None:
+        try:
+            self._bw_hear("onDestroy")
+        finally:
+            del native.parts(native.side_of(self))[native.id_of(self)]
+            for component in self._bw_attached():
+                if hasattr(component, "onDetached"):
+                    guard(component.onDetached, self)
+            self._bw_settle()
+
+    def _bw_settle(self) -> list[str]:
+        """Stores the opaque properties that it has read, and names them."""
+        names = [name for name in self._bw_opaque[native.type_name(self)] if name in vars(self)]
+        for name in names:
+            _store(self, name)
+        return names
+
+    def _bw_component_timer(self, id: int) -> None:
+        for component in self._bw_attached():
+            if id in component._bw_timers:
+                user_arg, repeats = component._bw_timers[id]
+                if not repeats:
+                    del component._bw_timers[id]
+                component.onTimer(id, user_arg)

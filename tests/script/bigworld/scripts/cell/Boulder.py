@@ -1,0 +1,5 @@
+from Rock import Rock
+
+
+class Boulder(Rock):
+    pass

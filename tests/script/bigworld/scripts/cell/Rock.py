@@ -1,0 +1,6 @@
+import BigWorld
+
+
+class Rock(BigWorld.Entity):
+    def version(self):
+        return 1

@@ -1,0 +1,4 @@
+<root>
+  <ClientServerEntities> <Hero/> </ClientServerEntities>
+  <ServerOnlyEntities> <Rock/> <Boulder/> <Guild/> </ServerOnlyEntities>
+</root>

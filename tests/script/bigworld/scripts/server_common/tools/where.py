@@ -1,0 +1,3 @@
+def side():
+    import BigWorld
+    return BigWorld.component

@@ -1,0 +1,6 @@
+import KBEngine
+from Listening import Listening
+
+
+class Room(KBEngine.Entity, Listening):
+    pass

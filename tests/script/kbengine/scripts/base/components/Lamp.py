@@ -1,0 +1,6 @@
+import KBEngine
+
+
+class Lamp(KBEngine.EntityComponent):
+    def onClientEnabled(self):
+        self.client.flicker()

@@ -1,0 +1,5 @@
+import KBEngine
+
+
+class Room(KBEngine.Entity):
+    pass

@@ -1,0 +1,1 @@
+<root> <Hero hasClient="true"/> <Room/> </root>

@@ -1,0 +1,1 @@
+<root> <HEALTH> UINT8 </HEALTH> </root>

@@ -1,0 +1,1 @@
+<root> <ClientServerEntities> <Hero/> </ClientServerEntities> </root>
