@@ -1,6 +1,8 @@
 import json
 import socket
 import struct
+import subprocess
+import sys
 import threading
 from pathlib import Path
 from typing import Any
@@ -10,7 +12,7 @@ import pytest
 
 import orrery
 from schelling import Schelling
-from support import MEADOW, SMALL, model_of
+from support import EXAMPLES, MEADOW, SMALL, model_of
 
 
 def watch(link: str, frames: list[Any]) -> None:
@@ -46,10 +48,11 @@ def served(*source: Any, **options: Any) -> tuple[orrery.Run, list[Any]]:
 
 
 def test_a_model_is_served_and_then_its_folder(tmp_path: Path) -> None:
-    run, frames = served(Schelling, out=tmp_path / "first", ticks=3, set={"side": 12, "population": 100})
+    town = {"side": 12, "population": 100}
+    run, frames = served(Schelling, out=tmp_path / "first", ticks=3, set=town)
     assert frames[0]["world"]["name"] == "Schelling" and frames[0]["picture"]["kinds"][0]["ids"][1] == 100
     later, _ = served(run.folder, Schelling, out=tmp_path / "later", ticks=6)
-    assert later.digest == orrery.run(Schelling, tmp_path / "plain", ticks=6, set={"side": 12, "population": 100}).digest
+    assert later.digest == orrery.run(Schelling, tmp_path / "plain", ticks=6, set=town).digest
     with pytest.raises(orrery.InputError, match="give its class too"):
         orrery.serve(run.folder)
 
@@ -62,3 +65,12 @@ def test_a_scenario_is_served(tmp_path: Path) -> None:
 def test_a_models_exception_ends_the_serving(tmp_path: Path) -> None:
     with pytest.raises(ZeroDivisionError):
         served(model_of(lambda model: None, lambda model: 1 / 0), out=tmp_path / "run")
+
+
+def test_the_manuals_script_serves_until_it_is_interrupted(tmp_path: Path) -> None:
+    command = [sys.executable, EXAMPLES / "watch.py"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        line = server.stdout.readline()
+        server.terminate()
+    assert line.startswith("Watch it at http://127.0.0.1:")
+    assert orrery.Run(next(tmp_path.glob("runs/*"))).info["ending"] == "interrupted"

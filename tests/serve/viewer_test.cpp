@@ -167,6 +167,9 @@ TEST_F(ViewerThread, WithoutTheTokenOrWithNonsenseOnlyThatConnectionCloses) {
         babbler.send(nonsense);
         EXPECT_EQ(babbler.closeCode(), 1007) << nonsense;
     }
+    bystander.say({{"do", "ping"}});
+    while (bystander.next()) bystander.say({{"do", "ack"}});
+    EXPECT_EQ(bystander.frame.opcode, RawClient::Text);
     bystander.say(
         {{"do", "view"}, {"map", 0}, {"followed", 1}, {"tracking", true}, {"box", {-1e308, -1e308, 1e308, 1e308}}});
     bystander.await("/actor");

@@ -154,7 +154,7 @@ test("a C++ model's grid is drawn over TLS, and a click follows who is there", a
   assert.deepEqual(page.faults, []);
 });
 
-test("a network is drawn, and a crowd is a density until it is zoomed into", async (t) => {
+test("a network is drawn", async (t) => {
   const network = await serve(
     t,
     built("examples/models/epidemic"),
@@ -166,9 +166,15 @@ test("a network is drawn, and a crowd is a density until it is zoomed into", asy
   await see(page, "#shades", "health 1");
   assert.ok((await countPixels(page, [BLUE]))[0] > 10_000);
 
-  await page.goto((await serve(t, orrery, meadow, "--set=world.size=[800, 800]")).link);
+  assert.deepEqual(page.faults, []);
+});
+
+test("a crowd is a density until it is zoomed into", async (t) => {
+  const page = await visit(t, browser, (await serve(t, orrery, meadow, "--set=world.size=[1100, 1100]")).link);
   await see(page, "#legend-note", "Brighter is denser");
   await pause(page);
+  await page.selectOption("#colour", "energy");
+  await see(page, "#shades .histogram");
   await page.click("#world");
   await page.locator("#legend-note").waitFor({ state: "hidden" });
   assert.deepEqual(page.faults, []);

@@ -6,6 +6,8 @@ export type Link =
 const GOING_AWAY = 1001;
 const WRONG_TOKEN = 4001;
 const WORLD_FAILED = 4002;
+const BEAT_MS = 3000;
+const MAX_SILENT_BEATS = 3;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
 
@@ -13,7 +15,10 @@ const LONGEST_RETRY_MS = 5000;
 export class Connection {
   private socket?: WebSocket;
   private retryMs = FIRST_RETRY_MS;
+  private hasFrames = false;
   private hasStopped = false;
+  private heart?: number;
+  private silentBeats = 0;
 
   constructor(
     private readonly onLink: (link: Link) => void,
@@ -25,15 +30,12 @@ export class Connection {
     url.protocol = url.protocol.replace("http", "ws");
     url.searchParams.set("token", new URLSearchParams(location.hash.slice(1)).get("token") ?? "");
     const socket = new WebSocket(url);
-    this.socket = socket;
     socket.binaryType = "arraybuffer";
-    socket.addEventListener("message", () => this.opened(), { once: true });
-    socket.addEventListener("message", ({ data }) => {
-      // Only a page that draws asks for more, so a hidden or slow one skips frames.
-      requestAnimationFrame(() => socket === this.socket && this.send({ do: "ack" }));
-      this.onFrame(new Frame(data));
-    });
-    socket.addEventListener("close", (event) => this.closed(event));
+    socket.onmessage = ({ data }) => this.received(data);
+    socket.onclose = ({ code, reason }) => this.closed(code, reason);
+    this.socket = socket;
+    this.silentBeats = 0;
+    this.heart = setInterval(() => this.beat(), BEAT_MS);
   }
 
   /** It is dropped unless the connection is open. */
@@ -41,13 +43,29 @@ export class Connection {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
   }
 
-  private opened(): void {
-    this.retryMs = FIRST_RETRY_MS;
+  private received(data: ArrayBuffer | string): void {
+    this.silentBeats = 0;
+    if (typeof data === "string") return;
+    if (!this.hasFrames) this.onLink({ state: "open" });
+    this.hasFrames = true;
     this.hasStopped = false;
-    this.onLink({ state: "open" });
+    this.retryMs = FIRST_RETRY_MS;
+    // Only a page that draws asks for more, so a hidden or slow one skips frames.
+    const { socket } = this;
+    requestAnimationFrame(() => socket === this.socket && this.send({ do: "ack" }));
+    this.onFrame(new Frame(data));
   }
 
-  private closed({ code, reason }: CloseEvent): void {
+  /** A browser takes minutes to notice that a line has gone dead. */
+  private beat(): void {
+    if (++this.silentBeats <= MAX_SILENT_BEATS) this.send({ do: "ping" });
+    else this.closed();
+  }
+
+  private closed(code = 0, reason = ""): void {
+    clearInterval(this.heart);
+    if (this.socket) Object.assign(this.socket, { onmessage: null, onclose: null }).close();
+    this.hasFrames = false;
     if (code === WRONG_TOKEN || code === WORLD_FAILED) {
       this.onLink(code === WRONG_TOKEN ? { state: "refused" } : { state: "failed", reason });
       return;

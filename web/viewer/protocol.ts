@@ -74,7 +74,9 @@ export interface Actors {
 export interface Density {
   /** A byte a tile, in which 255 stands for `full` actors or more. */
   densities: Pointer;
+  /** One for each square of `block` tiles a side. */
   shades: Pointer;
+  block: number;
   full: number;
   total: number;
 }
@@ -176,7 +178,7 @@ export type Order =
   | { do: "set"; name: string; value: string }
   | { do: "restart"; seed?: string; name?: string; value?: string };
 
-export type Message = Order | { do: "ack" } | ({ do: "view" } & View);
+export type Message = Order | { do: "ack" | "ping" } | ({ do: "view" } & View);
 
 /** The shade of an actor that lacks what is being shown. */
 export const NO_SHADE = 255;

@@ -62,7 +62,7 @@ Json Camera::shoot(const View& view, const Atlas& atlas, Families& families, Fra
     wasCrowded_ = total > (wasCrowded_ ? kMaxActors * 4 / 5 : kMaxActors);
     shading_.prepare(view.colour.value_or(atlas.usualColour()), atlas, map, families);
     for (std::size_t kind = 0; kind < censuses.size(); ++kind) {
-        picture["kinds"].push_back(wasCrowded_ ? densityOf(kind, censuses[kind], frame)
+        picture["kinds"].push_back(wasCrowded_ ? densityOf(kind, censuses[kind], tiling, frame)
                                                : actorsOf(map, kind, censuses[kind], box, frame));
     }
     picture["legend"] = shading_.legend();
@@ -92,21 +92,39 @@ Json Camera::actorsOf(const Map& map, std::size_t kind, const Census& census, co
             {"shades", frame.add(shades)}};
 }
 
-/// A tile has the shade of one of its actors.
-Json Camera::densityOf(std::size_t kind, const Census& census, Frame& frame) {
+Json Camera::densityOf(std::size_t kind, const Census& census, const Tiling& tiling, Frame& frame) {
     // Tiles of average density stay well below full, unless they hold so few that each one counts.
     const double mean = static_cast<double>(census.total) / static_cast<double>(census.tiles.size());
     const double full = std::max(std::ceil(4 * mean), 1.0);
     const auto scale = static_cast<float>(255 / full);
     std::vector<std::uint8_t> densities(census.tiles.size());
-    std::vector<std::uint8_t> shades(shading_.isByKind() ? 0 : census.tiles.size(), Shading::kNone);
     for (std::size_t i = 0; i < densities.size(); ++i) {
-        const Census::Tile& tile = census.tiles[i];
-        densities[i] = static_cast<std::uint8_t>(std::min(static_cast<float>(tile.count) * scale, 255.0F));
-        if (!shades.empty() && tile.count > 0) shades[i] = shading_.shadeOf(kind, tile.someone);
+        densities[i] = static_cast<std::uint8_t>(std::min(static_cast<float>(census.tiles[i].count) * scale, 255.0F));
     }
-    return {
-        {"densities", frame.add(densities)}, {"shades", frame.add(shades)}, {"full", full}, {"total", census.total}};
+    // Each shade is a miss of the cache, and from this far it is only a sample anyway.
+    const std::uint32_t block = tiling.side >= 4 ? 2 : 1;
+    return {{"densities", frame.add(densities)},
+            {"shades", frame.add(shadesOf(kind, census, tiling, block))},
+            {"block", block},
+            {"full", full},
+            {"total", census.total}};
+}
+
+std::vector<std::uint8_t> Camera::shadesOf(std::size_t kind, const Census& census, const Tiling& tiling,
+                                           std::uint32_t block) {
+    if (shading_.isByKind()) return {};
+    const std::size_t columns = (tiling.columns + block - 1) / block;
+    std::vector<Row> rows(columns * ((tiling.lines + block - 1) / block), kNoRow);
+    const Census::Tile* tile = census.tiles.data();
+    for (std::uint32_t line = 0; line < tiling.lines; ++line) {
+        for (std::uint32_t column = 0; column < tiling.columns; ++column, ++tile) {
+            if (tile->count > 0) rows[(line / block * columns) + (column / block)] = tile->someone;
+        }
+    }
+    std::vector<std::uint8_t> shades(rows.size());
+    std::ranges::transform(rows, shades.begin(),
+                           [&](Row row) { return row == kNoRow ? Shading::kNone : shading_.shadeOf(kind, row); });
+    return shades;
 }
 
 }  // namespace orrery::viewer

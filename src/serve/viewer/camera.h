@@ -18,7 +18,10 @@ public:
 
 private:
     [[nodiscard]] Json actorsOf(const Map& map, std::size_t kind, const Census& census, const Box& box, Frame& frame);
-    [[nodiscard]] Json densityOf(std::size_t kind, const Census& census, Frame& frame);
+    [[nodiscard]] Json densityOf(std::size_t kind, const Census& census, const Tiling& tiling, Frame& frame);
+    /// For each square of `block` tiles a side, that of one of its actors.
+    [[nodiscard]] std::vector<std::uint8_t> shadesOf(std::size_t kind, const Census& census, const Tiling& tiling,
+                                                     std::uint32_t block);
 
     Shading shading_;
     bool wasCrowded_ = false;

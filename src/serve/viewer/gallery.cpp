@@ -32,6 +32,8 @@ public:
                 if (news.orders.size() >= kMaxWaitingOrders) throw std::length_error("too many orders are waiting");
                 order->from = number_;
                 news.orders.push_back(std::move(*order));
+            } else if (std::holds_alternative<Ping>(message)) {
+                seat.socket->send("", http::Content::Text);
             } else {
                 ++seat.acks;
             }

@@ -56,7 +56,7 @@ Order orderIn(const Json& message, const std::string& verb) {
 
 }  // namespace
 
-std::variant<Ack, View, Order> parseMessage(std::string_view text) {
+std::variant<Ack, Ping, View, Order> parseMessage(std::string_view text) {
     const auto isShallow = [](int depth, Json::parse_event_t, const Json&) {
         demand(depth <= 2, "the message is nested too deeply");
         return true;
@@ -65,6 +65,7 @@ std::variant<Ack, View, Order> parseMessage(std::string_view text) {
         const Json message = Json::parse(text, isShallow);
         const auto verb = message.at("do").get<std::string>();
         if (verb == "ack") return Ack{};
+        if (verb == "ping") return Ping{};
         if (verb == "view") return viewIn(message);
         return orderIn(message, verb);
     } catch (const Json::exception& error) {

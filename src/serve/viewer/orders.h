@@ -35,6 +35,9 @@ struct View {
 /// A frame has been drawn, so there is room for another.
 struct Ack {};
 
+/// Asks for an empty text at once, by which the page tells a quiet line from a dead one.
+struct Ping {};
+
 /// A control, which concerns everybody.
 struct Order {
     enum class Verb : std::uint8_t { Play, Pause, Step, Speed, Save, Set, Restart };
@@ -48,6 +51,6 @@ struct Order {
 };
 
 /// Throws std::invalid_argument.
-[[nodiscard]] std::variant<Ack, View, Order> parseMessage(std::string_view text);
+[[nodiscard]] std::variant<Ack, Ping, View, Order> parseMessage(std::string_view text);
 
 }  // namespace orrery::viewer

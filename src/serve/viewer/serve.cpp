@@ -150,8 +150,11 @@ private:
         viewer_.refresh();
         try {
             switch (order.verb) {
-                case Order::Verb::Play: playback_.isPaused = false; break;
-                case Order::Verb::Pause: playback_.isPaused = true; break;
+                case Order::Verb::Play:
+                case Order::Verb::Pause:
+                    playback_.isPaused = order.verb == Order::Verb::Pause;
+                    steps_ = 0;
+                    break;
                 case Order::Verb::Step:
                     playback_.isPaused = true;
                     ++steps_;
@@ -161,7 +164,10 @@ private:
                 case Order::Verb::Set: set(order, run); break;
                 case Order::Verb::Restart: restart(order, run); break;
             }
-        } catch (const InputError& refusal) {
+        } catch (const std::system_error&) {
+            throw;
+        } catch (const std::exception& refusal) {
+            // A model that is built with a new value may throw anything, and the one that runs is unharmed.
             viewer_.answer(order, withoutOption(refusal.what(), order), true);
         }
     }

@@ -72,6 +72,7 @@ function showColumns({ values }: LivingActor): void {
   const headline = vitals.length > 0 ? vitals : own.slice(-3);
   const others = own.filter((value) => !headline.includes(value));
   byId("vitals").replaceChildren(...headline.map(fact));
+  byId("columns-title").hidden = others.length === 0;
   byId("columns").replaceChildren(...others.map(fact));
 }
 

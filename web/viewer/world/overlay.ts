@@ -9,9 +9,10 @@ import type { Scene } from "./scene";
 import type { Viewport } from "./viewport";
 
 export function drawOverlay(canvas: HTMLCanvasElement, scene: Scene, viewport: Viewport, now: number): void {
-  const context = freshContext(canvas);
   const pose = scene.followedPose(now);
+  canvas.hidden = !pose;
   if (!pose || !scene.shown) return;
+  const context = freshContext(canvas);
   const [left, top] = viewport.toPixels(pose.x, pose.y);
   context.lineCap = "round";
   drawTrail(context, [...scene.trail, pose], viewport);

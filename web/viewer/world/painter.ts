@@ -94,11 +94,21 @@ export class Painter {
     const { frame, picture } = shown;
     const shaded = picture.legend.scheme !== "kind";
     this.strengths.fill(frame.array(Uint8Array, density.densities), picture.columns, picture.lines);
-    if (shaded) this.shades.fill(frame.array(Uint8Array, density.shades), picture.columns, picture.lines);
+    const { block } = density;
+    const blocks = (tiles: number) => Math.ceil(tiles / block);
+    if (shaded)
+      this.shades.fill(frame.array(Uint8Array, density.shades), blocks(picture.columns), blocks(picture.lines));
     // Each kind is scaled to its own mean, so a rare one must be toned down.
     const most = Math.max(...picture.kinds.map((kind) => ("total" in kind ? kind.total : 0)));
     const colour = tint(colourOfKind(shown, place), 0.95 * (density.total / most) ** 0.25);
-    this.tiles.use({ box: picture.box, colour, shaded, crispness: 1, response: shaded ? [0, 0.25] : [0.03, 0.55] });
+    this.tiles.use({
+      box: picture.box,
+      colour,
+      shaded,
+      block,
+      crispness: 1,
+      response: shaded ? [0, 0.25] : [0.03, 0.55],
+    });
     this.gl.drawArrays(this.gl.TRIANGLE_STRIP, 0, 4);
   }
 

@@ -31,6 +31,7 @@ uniform sampler2D strengths;
 uniform sampler2D shades;
 uniform vec2 response;  // The strengths that show not at all, and fully.
 uniform float crispness;
+uniform int block;
 in vec2 spot;
 void main() {
   vec2 size = vec2(textureSize(strengths, 0));
@@ -38,7 +39,7 @@ void main() {
   vec2 blend = clamp((fract(tile) - 0.5) * crispness + 0.5, 0.0, 1.0);
   float strength = texture(strengths, (floor(tile) + blend + 0.5) / size).r;
   float alpha = colour.a * clamp((strength - response.x) / (response.y - response.x), 0.0, 1.0);
-  float shade = shaded ? texelFetch(shades, ivec2(spot * size), 0).r * 255.0 : 0.0;
+  float shade = shaded ? texelFetch(shades, ivec2(spot * size) / block, 0).r * 255.0 : 0.0;
   pixel = vec4(colourOf(shade), 1) * (shade > 254.5 ? 0.0 : alpha);
 }`,
 };
