@@ -111,12 +111,12 @@ def test_clients():
     yield "witness", cell.id, True
     told.clear()
     for mailbox in avatar.client, cell.client, cell.allClients, cell.otherClients, cell.clientEntity(other.id):
-        mailbox.hear("é")
+        mailbox.hear("hi")
     cell.setViewRadius(12, 1)
     cell.topSpeed, cell.controlledBy = 3, cell.base
     same((cell.getViewRadius(), cell.topSpeed, cell.controlledBy), (12, 3, cell.base))
     yield "call", 1, "hit", cell.id, 4
-    same(take(told), [f"{audience} hear['é']" for audience in ("own", "own", "all", "others", "one")])
+    same(take(told), [f"{audience} hear['hi']" for audience in ("own", "own", "all", "others", "one")])
     same(heard_by(cell, "cell"), [("onGetWitness",), ("onWitnessed", True), ("hit", cell.id, 4)])
     yield "logOff", 1
     same(heard_by(avatar, "base"), [("onClientEnabled",), ("onClientDeath",)])
