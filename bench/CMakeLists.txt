@@ -36,6 +36,8 @@ if(ORRERY_SCRIPTS)
     target_compile_definitions(bench_scripts PRIVATE GAME="${CMAKE_CURRENT_SOURCE_DIR}/scripted")
     target_link_libraries(bench_scripts PRIVATE orrery::script)
 endif()
+add_executable(replication replication.cpp)
+target_link_libraries(replication PRIVATE orrery::client)
 
 if(NOT TARGET abm_cases)
     include(abm_cases.cmake)

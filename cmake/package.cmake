@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/ ${ORRERY_GENERATED_DIR}/ TYPE INCLUDE)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
+install(FILES web/dist/client/orrery-client.js DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
 install(FILES LICENSE TYPE DOC)
 
 # No public header includes a third party's, so the exported targets are the whole package.

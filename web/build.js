@@ -23,6 +23,7 @@ const bundles = [
     minify: true,
     banner: { js: `/*! Includes uPlot.\n\n${uplotLicence}\n*/`, css: "/*! Includes uPlot's style; see viewer.js. */" },
   },
+  { outdir: "dist/client", entryPoints: { "orrery-client": "client/index.ts" } },
 ];
 
 function matches(folder, files) {

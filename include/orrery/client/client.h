@@ -54,6 +54,8 @@ public:
     /// Nothing until the session has ended.
     [[nodiscard]] std::optional<Farewell> farewell() const { return farewell_; }
     [[nodiscard]] const std::string& farewellText() const { return farewellText_; }
+    /// Both, for a person, as in "banned: for spam"; empty until then.
+    [[nodiscard]] std::string ending() const;
 
     // What it does. These throw apollo::bw::GameError for what the server would refuse, and then send nothing.
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <orrery/client/bots.h>
 #include <orrery/run/sweep.h>
 #include <orrery/serve/address.h>
 
@@ -25,6 +26,7 @@ struct Arguments {
     std::optional<Tick> at;
     SweepRequest sweep;  ///< Apart from its model and run.
     ServerAddress address;
+    client::BotOptions bots;
     bool quiet = false;
     bool json = false;
 };
@@ -34,6 +36,7 @@ int resumeCommand(const Program& program, const Arguments& arguments);
 int forkCommand(const Program& program, const Arguments& arguments);
 int sweepCommand(const Program& program, const Arguments& arguments);
 int serveCommand(const Program& program, const Arguments& arguments);
+int botsCommand(client::BotOptions options);
 int exportCommand(const Program& program, const Arguments& arguments);
 int checkCommand(const Program& program, const Arguments& arguments);
 int newCommand(const Program& program, const std::filesystem::path& folder);

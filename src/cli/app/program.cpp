@@ -167,6 +167,19 @@ CLI::App& addServe(CLI::App& app, const Program& program, Arguments& arguments) 
     return serve;
 }
 
+void addBots(CLI::App& app, client::BotOptions& options) {
+    CLI::App& bots = *app.add_subcommand("bots", "Load-test a game of your own with players who wander");
+    bots.add_option("URL", options.url, "The game's page, such as http://localhost:8642/")->required()->type_name("");
+    addCount(bots, "--count", options.count, 1, client::BotOptions::kMaxCount, "How many");
+    addCount(bots, "--seconds", options.seconds, 0, kLargestCount, "Of play, from when the last has logged in");
+    bots.get_option("--count")->required();
+    bots.get_option("--seconds")->required();
+    bots.add_option("--prefix", options.prefix, "Of their accounts; by default bot1, bot2 and so on")
+        ->type_name("TEXT");
+    bots.add_option("--password", options.password, "Of all their accounts")->type_name("TEXT");
+    bots.add_option("--trust", options.trusted, "Certificates in PEM, in place of the system's")->type_name("FILE");
+}
+
 void refuseExtras(const CLI::App& app) {
     const std::vector<std::string> extras = app.remaining(true);
     if (extras.empty()) return;
@@ -211,6 +224,7 @@ int parseAndRun(int argc, char** argv, const Program& program, const Launch& lau
     if (!program.starterScenario.empty()) {
         CLI::App& create = *app.add_subcommand("new", "Write a small working scenario to start from");
         create.add_option("DIR", newFolder, "A new or empty folder")->required()->type_name("");
+        addBots(app, arguments.bots);
     }
 
     try {
@@ -229,6 +243,7 @@ int parseAndRun(int argc, char** argv, const Program& program, const Launch& lau
     if (serve.parsed()) return serveCommand(program, arguments);
     if (exporting.parsed()) return exportCommand(program, arguments);
     if (check.parsed()) return checkCommand(program, arguments);
+    if (!program.starterScenario.empty() && app.got_subcommand("bots")) return botsCommand(arguments.bots);
     if (!app.get_subcommands().empty()) return newCommand(program, newFolder);
     fmt::print(stderr, "{}", app.help());
     return kExitBadInput;

@@ -16,7 +16,7 @@ struct Program {
     bool needsScenario = false;
     /// With it, commands take `--plugin`. Throws InputError.
     std::function<void(const std::filesystem::path&)> loadPlugin{};
-    /// With it, there is a `new` command, which writes this text.
+    /// With it, there is a `new` command, which writes this text, and `bots`.
     std::string starterScenario{};
     /// With it, `check` takes a game's folder too. It gives false for any other path, and throws InputError.
     std::function<bool(const std::filesystem::path&, bool asJson)> checkGame{};

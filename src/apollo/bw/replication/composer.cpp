@@ -1,0 +1,254 @@
+#include "apollo/bw/replication/composer.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <ranges>
+
+namespace apollo::bw::replication {
+namespace {
+
+using protocol::Width;
+
+constexpr unsigned kNoChanges = kAnyLevel + 1;
+constexpr std::uint32_t kOneBytePlaces = 0x80;
+constexpr std::size_t kMostBytesOfAHead = 32;  ///< Of a move, or of an enter up to its properties.
+
+/// As in BigWorld, an entity 5 m away is sent half as often as one at hand, and one at 10 m a third as often.
+float waitFor(float square, Round roundsWaited) { return (5 + std::sqrt(square)) / static_cast<float>(roundsWaited); }
+
+/// Calls `visit(first, last)` for each stretch of a view between those who leave it.
+template <class Visit>
+void forEachRun(const Composer::Order& order, const Visit& visit) {
+    std::uint32_t first = 0;
+    for (const std::uint32_t leaver : order.review.leavers) visit(std::exchange(first, leaver + 1), leaver);
+    visit(first, static_cast<std::uint32_t>(order.view.slots.size()));
+}
+
+/// The same as a step, with a longer place.
+char* copyFarStep(const Step& step, std::uint32_t place, char* out) {
+    if (step.size == 0) return out;
+    *out++ = step.bytes[0];
+    for (; place >= 0x80; place >>= 7) *out++ = static_cast<char>(place | 0x80);
+    *out++ = static_cast<char>(place);
+    std::memcpy(out, step.bytes + 2, sizeof step.bytes - 2);
+    return out + step.size - 2;
+}
+
+}  // namespace
+
+void Composer::compose(const Order& order, std::string& out) {
+    View& view = order.view;
+    events_.clear();
+    eventBytes_ = 0;
+    enters_.clear();
+    admitted_.clear();
+    for (const Journal::Number number : order.own) {
+        events_.emplace_back(number, kThePlayer);
+        eventBytes_ += (*journal_)[number].size + 2;
+    }
+    if (view.scene != nullptr) {
+        for (const std::uint32_t place : order.review.leavers) {
+            // Last words are heard, but nothing of one that is now out of sight.
+            if ((*view.scene)[view.slots[place]].isGone) {
+                const View::Knowledge& known = view.knowledge[place];
+                collectEvents(order, place, known.asOf == View::kUpToDate ? known.band.level : kNoChanges);
+            }
+        }
+        copySteps(order);
+        if (static_cast<double>(out.size() + eventBytes_ + stepBytes_ + mostBytesOfClaims(order)) <= order.budget) {
+            out.append(steps_.data(), stepBytes_);
+            counts_->moves += stepCount_;
+            for (const Claim& claim : claims_) serve(order, claim.place, out);
+        } else {
+            ration(order, out);
+        }
+    }
+
+    std::ranges::sort(events_);
+    for (const auto& [number, target] : events_) journal_->write(out, number, target);
+    for (const std::uint32_t place : order.review.leavers | std::views::reverse) {
+        beginRecord(out, Record::Leave, place);
+        view.drop(place);
+    }
+    out += enters_;
+    for (const auto& [slot, band] : admitted_) view.admit(slot, band);
+    view.queued = admitted_.size() < order.review.newcomers.size() ? view.queued + 1 : 0;
+    counts_->leaves += order.review.leavers.size();
+    counts_->enters += admitted_.size();
+}
+
+/// Every other member, and every newcomer, gets a claim.
+void Composer::copySteps(const Order& order) {
+    const auto members = static_cast<std::uint32_t>(order.view.slots.size());
+    claims_.clear();
+    stepCount_ = 0;
+    char* out = steps_.reserve((members + 1) * sizeof(Step));
+    forEachRun(order, [&](std::uint32_t first, std::uint32_t last) {
+        out = order.view.behind > 0 ? copyRun<true>(order, first, last, out) : copyRun<false>(order, first, last, out);
+    });
+    stepBytes_ = static_cast<std::size_t>(out - steps_.data());
+    for (std::uint32_t n = 0; n < order.review.newcomers.size(); ++n) claims_.push_back({0, members + n});
+}
+
+template <bool AnyBehind>
+char* Composer::copyRun(const Order& order, std::uint32_t first, std::uint32_t last, char* out) {
+    const Step* steps = order.view.scene->steps();
+    const Slot* slots = order.view.slots.data();
+    const auto stepSuffices = [&](const Step& step, std::uint32_t place) {
+        const View::Knowledge& known = order.view.knowledge[place];
+        const float square = order.review.squares[place];
+        const bool fieldsFit = step.size == 0 || (step.bytes[0] & protocol::kAllFields & ~known.band.fields) == 0;
+        return (step.flags & Step::kEventful) == 0 && known.asOf == View::kUpToDate && fieldsFit &&
+               square >= known.band.nearest && square <= known.band.furthest;
+    };
+    std::size_t count = 0;
+    for (std::uint32_t place = first; place < last; ++place) {
+        const Step& step = steps[slots[place]];
+        if ((AnyBehind || step.flags != 0) && !stepSuffices(step, place)) [[unlikely]] {
+            claims_.push_back({0, place});
+            continue;
+        }
+        const std::size_t size = step.size;
+        count += size != 0 ? 1 : 0;
+        if (place < kOneBytePlaces) [[likely]] {
+            std::memcpy(out, &step, sizeof step);
+            out[1] = static_cast<char>(place);
+            out += size;
+        } else {
+            out = copyFarStep(step, place, out);
+        }
+    }
+    stepCount_ += count;
+    return out;
+}
+
+std::size_t Composer::mostBytesOfClaims(const Order& order) const {
+    const View& view = order.view;
+    std::size_t bytes = 0;
+    for (const Claim& claim : claims_) {
+        const bool isMember = claim.place < view.slots.size();
+        Subject& subject = (*view.scene)[isMember ? view.slots[claim.place]
+                                                  : order.review.newcomers[claim.place - view.slots.size()].slot];
+        bytes += kMostBytesOfAHead + subject.eventBytes;
+        if (isMember && view.knowledge[claim.place].asOf == View::kUpToDate && !subject.profile->hasBands) continue;
+        for (std::size_t place = 0; place < subject.profile->shown.size(); ++place) {
+            bytes += 6 + view.scene->shown(subject, place).size();
+        }
+        if (static_cast<double>(bytes) > order.budget) break;
+    }
+    return bytes;
+}
+
+void Composer::ration(const Order& order, std::string& out) {
+    View& view = order.view;
+    const auto members = static_cast<std::uint32_t>(view.slots.size());
+    claims_.clear();
+    forEachRun(order, [&](std::uint32_t first, std::uint32_t last) {
+        for (std::uint32_t place = first; place < last; ++place) {
+            const Step& step = view.scene->steps()[view.slots[place]];
+            const Round asOf = std::min(view.knowledge[place].asOf, order.round - 1);
+            if ((step.flags & Step::kEventful) != 0 && (*view.scene)[view.slots[place]].hasCalls) {
+                update(order, place, out);
+            } else if (step.size != 0 || step.flags != 0 || view.knowledge[place].asOf != View::kUpToDate) {
+                claims_.push_back({waitFor(order.review.squares[place], order.round - asOf), place});
+            }
+        }
+    });
+    // Newcomers have waited for as long as any of them has, up to a limit that leaves the members their turns.
+    const Round waited = 1 + std::min<Round>(view.queued, 100);
+    for (std::uint32_t n = 0; n < order.review.newcomers.size(); ++n) {
+        claims_.push_back({waitFor(order.review.newcomers[n].square, waited), members + n});
+    }
+
+    const auto hasRoom = [&] { return static_cast<double>(out.size() + eventBytes_ + enters_.size()) < order.budget; };
+    if (hasRoom()) std::ranges::make_heap(claims_, std::greater(), &Claim::wait);
+    for (; !claims_.empty() && hasRoom(); claims_.pop_back()) {
+        std::ranges::pop_heap(claims_, std::greater(), &Claim::wait);
+        serve(order, claims_.back().place, out);
+    }
+    counts_->rationed += claims_.empty() ? 0 : 1;
+    for (const Claim& claim : claims_) {
+        if (claim.place >= members || view.knowledge[claim.place].asOf != View::kUpToDate) continue;
+        view.knowledge[claim.place].asOf = order.round - 1;
+        ++view.behind;
+    }
+}
+
+void Composer::serve(const Order& order, std::uint32_t place, std::string& out) {
+    if (place < order.view.slots.size()) return update(order, place, out);
+    enter(order, order.review.newcomers[place - order.view.slots.size()]);
+}
+
+void Composer::update(const Order& order, std::uint32_t place, std::string& out) {
+    View& view = order.view;
+    Subject& subject = (*view.scene)[view.slots[place]];
+    const Profile& profile = *subject.profile;
+    const View::Knowledge old = view.knowledge[place];
+    const Band band = profile.bandAt(order.review.squares[place], old.band.level);
+    const bool wasBehind = old.asOf != View::kUpToDate;
+    view.knowledge[place] = {band};
+    view.behind -= wasBehind ? 1 : 0;
+
+    std::uint8_t fields = wasBehind ? 0 : subject.moved & band.fields;
+    Width width = subject.width;
+    if ((band.fields & ~old.band.fields) != 0 || subject.movedAt > old.asOf) {
+        const bool knowsWhere =
+            (old.band.fields & protocol::kGround) != 0 && subject.anchoredAt <= std::min(old.asOf, order.round - 1);
+        fields = band.fields;
+        width = knowsWhere ? Width::Two : Width::Four;
+    }
+    if (fields != 0) {
+        writeMove(out, place, subject.pose, fields, width);
+        ++counts_->moves;
+    }
+
+    if (wasBehind || band.level < old.band.level) {
+        for (std::size_t n = 0; n < profile.shown.size(); ++n) {
+            const auto [property, level] = profile.shown[n];
+            if (level < band.level || (level >= old.band.level && subject.shown[n].changedAt <= old.asOf)) continue;
+            beginRecord(out, Record::Change, place + 1);
+            ByteWriter writer(out);
+            beginWholeChange(writer, *property);
+            out += view.scene->shown(subject, n);
+        }
+    }
+    collectEvents(order, place, wasBehind ? kNoChanges : std::max(band.level, old.band.level));
+}
+
+void Composer::collectEvents(const Order& order, std::uint32_t place, unsigned changesFromLevel) {
+    Journal::Number number = (*order.view.scene)[order.view.slots[place]].lastEvent;
+    for (; number != Journal::kNone; number = (*journal_)[number].earlier) {
+        const Journal::Entry& entry = (*journal_)[number];
+        const bool reaches = entry.record == Record::Change
+                                 ? entry.level >= changesFromLevel
+                                 : order.review.squares[place] <= entry.reach * entry.reach &&
+                                       (entry.viewer == INVALID_ENTITY_ID || entry.viewer == order.player);
+        if (!reaches || entry.superseded) continue;
+        events_.emplace_back(number, place + 1);
+        eventBytes_ += entry.size + 2;
+    }
+}
+
+void Composer::enter(const Order& order, const orrery::Interest::Newcomer& newcomer) {
+    Scene& scene = *order.view.scene;
+    Subject& subject = scene[newcomer.slot];
+    const Profile& profile = *subject.profile;
+    const Band band = profile.bandAt(newcomer.square, kAnyLevel);
+    const auto isInside = [&](const Profile::Shown& shown) { return shown.level >= band.level; };
+    subject.shown.resize(profile.shown.size());
+
+    ByteWriter out(enters_);
+    beginRecord(enters_, Record::Enter, subject.id);
+    out.writeCount(profile.type->id);
+    writePose(enters_, subject.pose, protocol::kAllFields, Width::Four);
+    out.writeCount(static_cast<std::uint64_t>(std::ranges::count_if(profile.shown, isInside)));
+    for (std::size_t n = 0; n < profile.shown.size(); ++n) {
+        if (!isInside(profile.shown[n])) continue;
+        out.writeCount(profile.shown[n].property->clientIndex);
+        enters_ += scene.shown(subject, n);
+    }
+    admitted_.emplace_back(newcomer.slot, band);
+}
+
+}  // namespace apollo::bw::replication

@@ -1,0 +1,11 @@
+<root>
+    <ClientServerEntities>
+        <Avatar/>
+        <Ghost/>
+        <Crate/>
+        <Kite/>
+    </ClientServerEntities>
+    <ServerOnlyEntities>
+        <Snare/>
+    </ServerOnlyEntities>
+</root>
