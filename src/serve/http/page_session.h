@@ -57,39 +57,45 @@ private:
     void read() {
         restartTimer();
         parser_.emplace().header_limit(Server::kMaxHeaderBytes);
-        beast::http::async_read_header(wire_, arrived_, *parser_,
-                                       [self = shared_from_this()](ErrorCode error, std::size_t) {
-                                           if (!error) return self->route(self->parser_->get());
-                                           if (error == beast::http::error::header_limit)
-                                               return self->refuse(431, "The request is too long.\n");
-                                           if (error != beast::http::error::end_of_stream)
-                                               self->refuse(400, "The request is malformed.\n");
-                                       });
+        auto arrived = [self = shared_from_this()](ErrorCode error, std::size_t) {
+            if (error == beast::http::error::end_of_stream) return;
+            const RawRequest& raw = self->parser_->get();
+            if (std::optional<Response> response = error ? refusalOf(error) : self->route(raw)) {
+                const bool keepsAlive = response->status < 400 && raw.keep_alive();
+                self->reply(std::move(*response), keepsAlive, raw.method() == beast::http::verb::head);
+            }
+        };
+        beast::http::async_read_header(wire_, arrived_, *parser_, std::move(arrived));
     }
 
-    void route(const RawRequest& raw) {
+    static Response refusalOf(ErrorCode error) {
+        if (error == beast::http::error::header_limit) return {431, "The request is too long.\n"};
+        return {400, "The request is malformed.\n"};
+    }
+
+    /// Nothing if the connection has become a WebSocket.
+    std::optional<Response> route(const RawRequest& raw) {
         using beast::http::field;
         using beast::http::verb;
         if (!names_.admits(raw[field::host], raw[field::origin])) {
-            return refuse(403, "The Host or Origin is foreign. Behind a proxy, name the address with --public-url.\n");
+            return Response{403,
+                            "The Host or Origin is foreign. Behind a proxy, name the address with --public-url.\n"};
         }
-        if (raw.method() != verb::get && raw.method() != verb::head) return refuse(405, "Only GET and HEAD.\n");
+        if (raw.method() != verb::get && raw.method() != verb::head) return Response{405, "Only GET and HEAD.\n"};
         std::optional<Request> request = Request::parse(raw.target());
-        if (!request || !parser_->is_done()) return refuse(400, "The request is malformed.\n");
-        if (!rate_.take()) return refuse(429, "Too many requests.\n");
+        if (!request || !parser_->is_done()) return refusalOf(beast::http::error::bad_target);
+        if (!rate_.take()) return Response{429, "Too many requests.\n"};
         request->peer = peer_;
         request->authorization = raw[field::authorization];
-        if (!beast::websocket::is_upgrade(raw)) {
-            return reply(routes_.answer(*request), raw.keep_alive(), raw.method() == verb::head);
-        }
-        const auto found = routes_.sockets.find(request->path);
-        if (found == routes_.sockets.end()) return reply(notFound(), false, false);
-        SocketRoute& route = found->second;
-        if (route.sessions.size() >= route.limits.connections) return refuse(503, "Too many connections.\n");
-        std::make_shared<SocketSession>(std::move(wire_), route)->accept(raw, std::move(*request));
-    }
+        if (!beast::websocket::is_upgrade(raw)) return routes_.answer(*request);
 
-    void refuse(unsigned status, const char* why) { reply({status, why}, false, false); }
+        const auto found = routes_.sockets.find(request->path);
+        if (found == routes_.sockets.end()) return notFound();
+        SocketRoute& route = found->second;
+        if (route.sessions.size() >= route.limits.connections) return Response{503, "Too many connections.\n"};
+        std::make_shared<SocketSession>(std::move(wire_), route)->accept(raw, std::move(*request));
+        return std::nullopt;
+    }
 
     void reply(Response response, bool keepsAlive, bool isHead) {
         serializer_.reset();
@@ -111,8 +117,11 @@ private:
         restartTimer();
         beast::http::async_write_some(wire_, *serializer_, [self = shared_from_this()](ErrorCode error, std::size_t) {
             if (error) return;
-            if (!self->serializer_->is_done()) return self->write();
-            if (self->response_.keep_alive()) self->read();
+            if (!self->serializer_->is_done()) {
+                self->write();
+            } else if (self->response_.keep_alive()) {
+                self->read();
+            }
         });
     }
 

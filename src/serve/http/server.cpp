@@ -105,7 +105,8 @@ private:
             if (!acceptor_.is_open()) return;
             if (!error) {
                 admit(std::move(socket));
-                return accept();
+                accept();
+                return;
             }
             // Out of file descriptors, most likely, and trying again at once would spin.
             pause_.expires_after(std::chrono::milliseconds(100));

@@ -112,7 +112,7 @@ public:
         stream_.read_message_max(route.limits.messageBytes);
         stream_.auto_fragment(false);
         stream_.control_callback([this](beast::websocket::frame_type, beast::string_view) {
-            if (!rate_.take()) stream_.next_layer().cut();
+            if (!rate_.take()) cut();
         });
     }
     SocketSession(const SocketSession&) = delete;
@@ -134,10 +134,12 @@ public:
     }
 
 private:
+    void cut() { stream_.next_layer().cut(); }
+
     void open(const Request& request) {
         const auto wake = [executor = stream_.get_executor(), weak = weak_from_this()](bool mustCut) {
             asio::post(executor, [weak, mustCut] {
-                if (const auto self = weak.lock()) mustCut ? self->stream_.next_layer().cut() : self->write();
+                if (const auto self = weak.lock()) mustCut ? self->cut() : self->write();
             });
         };
         outbox_ = std::make_shared<Outbox>(route_.limits.queuedBytes, wake);
@@ -157,8 +159,7 @@ private:
 
     void read() {
         stream_.async_read(arrived_, [self = shared_from_this()](ErrorCode error, std::size_t) {
-            if (error) return self->stream_.next_layer().cut();
-            self->deliver();
+            error ? self->cut() : self->deliver();
         });
     }
 
@@ -166,7 +167,7 @@ private:
         if (!rate_.take()) {
             outbox_->close(CloseCode::Refused, "too many messages");
             // One that floods and does not read would never get as far as the closing.
-            if (++ignored_ > kMaxIgnored) return stream_.next_layer().cut();
+            if (++ignored_ > kMaxIgnored) cut();
         }
         const std::string_view message(static_cast<const char*>(arrived_.data().data()), arrived_.size());
         if (outbox_->isOpen()) {
@@ -182,13 +183,13 @@ private:
         if (letter->closing) {
             const beast::websocket::close_reason why(static_cast<beast::websocket::close_code>(*letter->closing),
                                                      letter->bytes);
-            return stream_.async_close(why, [self = shared_from_this()](ErrorCode) {});
+            stream_.async_close(why, [self = shared_from_this()](ErrorCode) {});
+            return;
         }
         stream_.text(letter->content == Content::Text);
         stream_.async_write(asio::buffer(letter->bytes), [self = shared_from_this()](ErrorCode error, std::size_t) {
-            if (error) return self->stream_.next_layer().cut();
             self->outbox_->pop();
-            self->write();
+            error ? self->cut() : self->write();
         });
     }
 

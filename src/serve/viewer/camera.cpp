@@ -7,7 +7,7 @@ namespace orrery::viewer {
 namespace {
 
 std::uint16_t sixteenBitsOf(double value, double low, double span) {
-    return static_cast<std::uint16_t>((std::clamp((value - low) / span, 0.0, 1.0) * 0xffff) + 0.5);
+    return static_cast<std::uint16_t>(std::lrint(std::clamp((value - low) / span, 0.0, 1.0) * 0xffff));
 }
 
 /// Those with an end in view, placed within the whole map.

@@ -74,7 +74,8 @@ std::string settingFor(const LoadedModel& model, const std::string& name, const 
     const bool takesTexts = std::holds_alternative<std::vector<std::string>>(found->value);
     const auto isPlain = [&](const Json& item) { return takesTexts ? item.is_string() : item.is_number(); };
     const std::string type = typeOf(*found);
-    if (type == "list" && !(parsed.is_array() && std::all_of(parsed.begin(), parsed.end(), isPlain))) {
+    if (type == "list" &&
+        !(parsed.is_array() && std::ranges::all_of(parsed.get_ref<const Json::array_t&>(), isPlain))) {
         throw InputError(name + ": must be a list like " + toString(found->value));
     }
     if (type != "list" && !parsed.is_number() && !parsed.is_boolean()) {

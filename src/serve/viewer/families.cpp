@@ -60,6 +60,10 @@ void Families::traceRecent() {
 void Families::tidy() {
     constexpr std::size_t kLeastToTidy = 1U << 16;
     if (recent_.size() < std::max(sizeToTidy_, kLeastToTidy)) return;
+    // It goes over all the living, so it waits for three births for each of them.
+    sizeToTidy_ = 0;
+    for (const Table* table : simulation_->all<Table>()) sizeToTidy_ += std::size_t{3} * table->count();
+    if (recent_.size() < sizeToTidy_) return;
     traceRecent();
     IdMap<Descent> living;
     for (const Table* table : simulation_->all<Table>()) {
@@ -72,7 +76,6 @@ void Families::tidy() {
     firstRecent_ = simulation_->nextId();
     recent_.clear();
     recentFamilies_.clear();
-    sizeToTidy_ = 3 * older_.size();
 }
 
 }  // namespace orrery::viewer

@@ -122,10 +122,11 @@ private:
             const Clock::time_point due = tickDue();
             viewer_.show(playback_, run.history(), due);
             const Clock::time_point now = Clock::now();
-            if (now >= due) return noteTick(now);
+            if (now >= due) break;
             constexpr std::chrono::milliseconds kLongestSleep{50};
             viewer_.wait(std::min(due, now + kLongestSleep));
         }
+        noteTick(Clock::now());
     }
 
     [[nodiscard]] Clock::time_point tickDue() const {
@@ -195,7 +196,7 @@ private:
         ModelRequest model = request_.model;
         if (isOfSavedRun()) model.file /= "run.json";
         model.seed = order.seed.value_or(run.timeline().seed());
-        for (const auto& [name, value] : edits_) model.settings.push_back(name + '=' + value);
+        for (const auto& [name, value] : edits_) model.settings.push_back(fmt::format("{}={}", name, value));
         if (!order.name.empty()) model.settings.push_back(settingOf(order, run));
         LoadedModel loaded = loader_(model);
         static_cast<void>(Timeline(loaded));  // Its schedule may not fit the edits.
