@@ -18,7 +18,7 @@ from support import EXAMPLES, MEADOW, SMALL, model_of
 def watch(link: str, frames: list[Any]) -> None:
     """Runs the world as fast as it goes, and collects the frames' heads until it has ended."""
     address = urlsplit(link)
-    with socket.create_connection(("127.0.0.1", address.port), 30) as line, line.makefile("rb") as arriving:
+    with socket.create_connection(("127.0.0.1", address.port or 0), 30) as line, line.makefile("rb") as arriving:
         line.sendall(
             f"GET /watch?{address.fragment} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
             f"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode()
@@ -68,9 +68,9 @@ def test_a_models_exception_ends_the_serving(tmp_path: Path) -> None:
 
 
 def test_the_manuals_script_serves_until_it_is_interrupted(tmp_path: Path) -> None:
-    command = [sys.executable, EXAMPLES / "watch.py"]
+    command = [sys.executable, str(EXAMPLES / "watch.py")]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
-        line = server.stdout.readline()
+        line = server.stdout.readline() if server.stdout else ""
         server.terminate()
     assert line.startswith("Watch it at http://127.0.0.1:")
     assert orrery.Run(next(tmp_path.glob("runs/*"))).info["ending"] == "interrupted"
