@@ -72,6 +72,7 @@ bench:
 	$(BUILD)/bench/entities
 	$(BUILD)/bench/bench_scripts
 	$(BUILD)/bench/replication
+	$(BUILD)/bench/mail
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi
 	$(BUILD)/bench/abm_compare
 	bench/python $(BUILD)

@@ -38,6 +38,8 @@ if(ORRERY_SCRIPTS)
 endif()
 add_executable(replication replication.cpp)
 target_link_libraries(replication PRIVATE orrery::client)
+add_executable(mail mail.cpp)
+target_link_libraries(mail PRIVATE orrery::bigworld)
 
 if(NOT TARGET abm_cases)
     include(abm_cases.cmake)

@@ -218,6 +218,10 @@ private:
             spec.cost = values.require<Energy>("cost", {0, kMaxCost}, "paid each tick");
             spec.age = values.require<std::uint64_t>("age", {1, kMaxAge}, "the average life span");
             spec.heredity.inherit = values.declare("heredity", true, "whether a child gets its parents' genes");
+            if (values.has("restock")) {
+                kind.restock =
+                    values.require<std::uint64_t>("restock", {0, Table::kMaxRows}, "the least that are kept");
+            }
             readFounderFile(values, kind);
         };
         const bool counted = document_.has(key / "density") || document_.has(key / "count");

@@ -26,6 +26,7 @@ struct Blueprint {
         KeyPath foundersKey;
         std::uint64_t founders = 0;
         std::optional<FounderFile> file = std::nullopt;  ///< Its text is the document's.
+        std::optional<std::uint64_t> restock = std::nullopt;
     };
 
     april::WorldSpec world;

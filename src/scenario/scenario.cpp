@@ -7,6 +7,7 @@
 #include "engine/machine.h"
 #include "run/wording.h"
 #include "scenario/blueprint.h"
+#include "scenario/restocking.h"
 
 namespace orrery {
 namespace {
@@ -147,6 +148,17 @@ void addFounders(const Document& document, const Blueprint::Kind& kind, april::W
     }
 }
 
+void addRestocking(const Blueprint& blueprint, april::World& world, std::span<const april::ID> kinds) {
+    april::Ref<RestockingDirector> director;
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+        const Blueprint::Kind& kind = blueprint.kinds[i];
+        if (!kind.restock) continue;
+        if (!director) director = april::make<RestockingDirector>(&world);
+        director->keepAtLeast(kind.spec.name, kinds[i], *kind.restock);
+    }
+    if (director) world.setDirector(director.get());
+}
+
 }  // namespace
 
 LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& catalogue) {
@@ -163,6 +175,7 @@ LoadedModel loadScenario(const ModelRequest& request, const april::Catalogue& ca
 
     const auto [world, kinds] = buildEmpty(document, blueprint, request.threads, request.peers);
     for (std::size_t i = 0; i < kinds.size(); ++i) addFounders(document, blueprint.kinds[i], *world, kinds[i]);
+    addRestocking(blueprint, *world, kinds);
     world->start();
     model.simulation = {std::make_shared<april::Ref<april::World>>(world), &world->simulation()};
     return model;

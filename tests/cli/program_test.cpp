@@ -26,6 +26,14 @@ protected:
 
 }  // namespace
 
+TEST_F(Program, ChecksAGamesDefinitions) {
+    ASSERT_EQ(shell("cp -r '" PROJECT_DIR "/examples/bigworld/smithy' . && orrery check smithy --json | tr -d ' \\n'"),
+              0);
+    EXPECT_EQ(out, R"({"types":{"Smith":{"properties":2,"base_methods":2,"cell_methods":1,"client_methods":1}}})");
+    EXPECT_EQ(shell("sed -i s/UINT16/UINT17/ smithy/entity_defs/Smith.def && orrery check smithy"), 2);
+    EXPECT_THAT(err, HasSubstr("Smith.def:11: there is no type 'UINT17'"));
+}
+
 TEST_F(Program, LetsDescendantsCompeteWithTheirAncestors) {
     ASSERT_EQ(shell("cp '" PROJECT_DIR R"(/examples/experiments/'* . && set -e
         small=(--set 'world.size=[48, 48]' --quiet)

@@ -1,0 +1,5 @@
+<root>
+    <ClientServerEntities>
+        <Smith/>
+    </ClientServerEntities>
+</root>
