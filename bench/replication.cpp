@@ -22,7 +22,7 @@ namespace bw = apollo::bw;
 constexpr std::size_t kPlayers = 20'000;
 constexpr float kRadius = 80;
 constexpr float kHysteresis = 5;
-constexpr float kSide = 2920;  // Gives 60 in view, counting those at the edges.
+constexpr float kSide = 2965;  // Gives 60 in view, counting those at the edges.
 constexpr int kWarmUpTicks = 20;
 
 /// Everyone walks 1% of the radius a tick over rolling ground, turning a little.

@@ -4,6 +4,10 @@
 #include <cmath>
 #include <limits>
 
+#include <orrery/engine/select.h>
+
+#include "space/interest_loops.h"
+
 namespace orrery {
 
 Interest::Interest(Bounds bounds)
@@ -75,59 +79,65 @@ void Interest::build(Layer& layer, bool appealing, double usualRadius) {
 }
 
 Interest::Review Interest::review(Sight sight, std::span<const Slot> view, Slot self) {
-    return edges_ == Edges::Wrap ? reviewWithin<Edges::Wrap>(sight, view, self)
-                                 : reviewWithin<Edges::Wall>(sight, view, self);
-}
+    constexpr float kEndless = std::numeric_limits<float>::infinity();
+    const bool wraps = edges_ == Edges::Wrap;
+    const auto x = static_cast<float>(sight.centre.x);
+    const auto y = static_cast<float>(sight.centre.y);
+    const interest::Frame frame{.x = wraps ? torus_.confineX(x) : x,
+                                .y = wraps ? torus_.confineY(y) : y,
+                                .width = wraps ? static_cast<float>(torus_.width) : kEndless,
+                                .height = wraps ? static_cast<float>(torus_.height) : kEndless,
+                                .inner = static_cast<float>(sight.radius),
+                                .outer = static_cast<float>(sight.radius + sight.hysteresis)};
+    static_assert(sizeof(Point) == 4 * sizeof(float));
+    const std::size_t room = view.size() + interest::kMostLanes;
+    interest::Measures members{copies_.reserve(4 * room), copiedSlots_.reserve(room), squares_.reserve(room),
+                               leavers_.reserve(room)};
+    interest::measure(reinterpret_cast<const float*>(points_.data()), frame, view, members);
 
-template <Edges TheEdges>
-Interest::Review Interest::reviewWithin(Sight sight, std::span<const Slot> view, Slot self) {
-    const Vec2 folded{torus_.confineX(sight.centre.x), torus_.confineY(sight.centre.y)};
-    const auto wayTo = [from = TheEdges == Edges::Wrap ? folded : sight.centre,
-                        extent = Vec2{1.0 * torus_.width, 1.0 * torus_.height}](const Point& point) {
-        return Vec2{displacement<double>(from.x, point.x, extent.x, TheEdges),
-                    displacement<double>(from.y, point.y, extent.y, TheEdges)};
-    };
-    const auto within = [](Vec2 way, double radius) { return std::max(std::abs(way.x), std::abs(way.y)) <= radius; };
-
-    Point* points = points_.data();
-    const std::uint32_t mark = ++reviews_;
-    const double outer = sight.radius + sight.hysteresis;
-    float* squares = squares_.reserve(view.size());
-    std::uint32_t* leavers = leavers_.reserve(view.size());
-    std::size_t leaving = 0;
-    for (std::uint32_t place = 0; place < view.size(); ++place) {
-        Point& point = points[view[place]];
-        const Vec2 way = wayTo(point);
-        point.mark = mark;
-        squares[place] = static_cast<float>(way.lengthSquared());
-        if (!within(way, outer + point.appeal)) [[unlikely]]
-            leavers[leaving++] = place;
+    // The index finds all that floats put inside, and at times a hair more.
+    const Vec2 folded{torus_.confineX(double{frame.x}), torus_.confineY(double{frame.y})};
+    const double longest = sight.radius + std::max(layers_[1].appeal, 0.0F) + std::max(torus_.width, torus_.height);
+    const double radius = sight.radius + (longest * 0x1p-22);
+    interest::Tally near;
+    for (const Layer& layer : layers_) {
+        if (layer.appeal >= 0) interest::tallySquare(layer.index->layout(), folded, radius + layer.appeal, self, near);
+    }
+    // Most reviews have no newcomer or one, and for those the tallies are enough.
+    strangers_.clear();
+    if (near.count == members.inside.count + 1) {
+        strangers_.push_back(near.sum - members.inside.sum);
+    } else if (near.count != members.inside.count) {
+        findStrangers(folded, radius, view, self);
     }
 
     newcomers_.clear();
+    for (const Slot slot : strangers_) {
+        const Point& point = points_[slot];
+        const float dx = displacement(frame.x, point.x, frame.width, edges_);
+        const float dy = displacement(frame.y, point.y, frame.height, edges_);
+        const float edge = frame.inner + point.appeal;
+        if (std::abs(dx) <= edge && std::abs(dy) <= edge) newcomers_.push_back({slot, (dx * dx) + (dy * dy)});
+    }
+    return {{members.squares, view.size()}, {members.leavers, members.leaving}, newcomers_};
+}
+
+void Interest::findStrangers(Vec2 folded, double radius, std::span<const Slot> view, Slot self) {
+    constexpr double kToTheCorner = 1.41422;
+    Point* points = points_.data();
+    const std::uint32_t mark = ++reviews_;
+    for (const Slot slot : view) points[slot].mark = mark;
     for (const Layer& layer : layers_) {
         if (layer.appeal < 0) continue;
-        constexpr double kFoldingError = 0x1p-30;
-        constexpr double kToTheCorner = 1.41422;
-        const double radius = sight.radius + layer.appeal + kFoldingError;
-        layer.index->find(folded, radius * kToTheCorner, self, hits_);
-        // A third of the circle is outside the square, and no branch could foresee which.
-        Slot* candidates = candidates_.reserve(hits_.all.count);
-        std::size_t count = 0;
-        for (std::size_t hit = 0, hits = hits_.all.count; hit < hits; ++hit) {
+        const double edge = radius + layer.appeal;
+        layer.index->find(folded, edge * kToTheCorner, self, hits_);
+        for (std::size_t hit = 0; hit < hits_.all.count; ++hit) {
+            // A third of the circle is outside the square, and no branch could foresee which.
             const auto slot = static_cast<Slot>(Hits::rowIn(hits_.rowBits()[hit]));
-            candidates[count] = slot;
-            count += static_cast<std::size_t>(within({hits_.dx()[hit], hits_.dy()[hit]}, radius)) &
-                     static_cast<std::size_t>(points[slot].mark != mark);
-        }
-        for (const Slot slot : std::span(candidates, count)) {
-            const Vec2 way = wayTo(points[slot]);
-            if (within(way, sight.radius + points[slot].appeal)) {
-                newcomers_.push_back({slot, static_cast<float>(way.lengthSquared())});
-            }
+            const bool isNear = std::max(std::abs(hits_.dx()[hit]), std::abs(hits_.dy()[hit])) <= edge;
+            if (select(isNear, points[slot].mark, mark) != mark) strangers_.push_back(slot);
         }
     }
-    return {{squares, view.size()}, {leavers, leaving}, newcomers_};
 }
 
 }  // namespace orrery

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <orrery/engine/random.h>
+#include <orrery/engine/simd.h>
 
 namespace orrery {
 namespace {
@@ -133,10 +134,13 @@ private:
 TEST(Interest, ViewsAreThoseOfBruteForceUnderRandomChange) {
     std::uint64_t seed = 0;
     for (const Bounds bounds : {Bounds{1, 1, Edges::Wall}, Bounds{2, 2}, Bounds{7, 31}, Bounds{64, 48}}) {
-        Throng throng(bounds, ++seed);
-        for (int round = 0; round < 100; ++round) {
-            throng.stir();
-            ASSERT_NO_FATAL_FAILURE(throng.expectViewsOfBruteForce()) << bounds.width << " wide, round " << round;
+        for (const SimdLevel level : simdLevels()) {
+            limitSimd(level);
+            Throng throng(bounds, ++seed);
+            for (int round = 0; round < 50; ++round) {
+                throng.stir();
+                ASSERT_NO_FATAL_FAILURE(throng.expectViewsOfBruteForce()) << "seed " << seed << ", round " << round;
+            }
         }
     }
 }

@@ -79,8 +79,8 @@ private:
     };
 
     void build(Layer& layer, bool appealing, double usualRadius);
-    template <Edges TheEdges>
-    Review reviewWithin(Sight sight, std::span<const Slot> view, Slot self);
+    /// Of the slots near a sight, those that the view does not have.
+    void findStrangers(Vec2 folded, double radius, std::span<const Slot> view, Slot self);
 
     Edges edges_;
     /// What the index covers. An endless plane is folded onto the largest torus, and what that finds is measured again.
@@ -95,9 +95,11 @@ private:
     Buffer<double> foldedY_;
 
     Hits hits_;
+    Buffer<float> copies_;
+    Buffer<Slot> copiedSlots_;
     Buffer<float> squares_;
     Buffer<std::uint32_t> leavers_;
-    Buffer<Slot> candidates_;
+    std::vector<Slot> strangers_;
     std::vector<Newcomer> newcomers_;
 };
 

@@ -104,6 +104,7 @@ public:
         find_(layout_, centre.x, centre.y, radius, except, hits);
     }
 
+    [[nodiscard]] const Layout& layout() const { return layout_; }
     /// A radius within which there are usually a few points.
     [[nodiscard]] double grain() const { return stripHeight_ / 2; }
     /// Whether few enough have strayed.

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <ranges>
 
+#include "engine/prefetch.h"
+
 namespace apollo::bw::replication {
 namespace {
 
@@ -25,7 +27,24 @@ void forEachRun(const Composer::Order& order, const Visit& visit) {
     visit(first, static_cast<std::uint32_t>(order.view.slots.size()));
 }
 
-/// The same as a step, with a longer place.
+void prefetchComingsAndGoings(const Composer::Order& order) {
+    const View& view = order.view;
+    for (const orrery::Interest::Newcomer& newcomer : order.review.newcomers)
+        orrery::prefetch(&(*view.scene)[newcomer.slot], 1);
+    for (const std::uint32_t place : order.review.leavers) {
+        orrery::prefetch(&(*view.scene)[view.slots[place]]);
+        orrery::prefetch(&view.knowledge[place]);
+    }
+}
+
+/// For a place that takes one byte.
+char* copyStep(const Step& step, std::uint32_t place, char* out) {
+    std::memcpy(out, &step, sizeof step);
+    out[1] = static_cast<char>(place);
+    return out + step.size;
+}
+
+/// For any place.
 char* copyFarStep(const Step& step, std::uint32_t place, char* out) {
     if (step.size == 0) return out;
     *out++ = step.bytes[0];
@@ -48,6 +67,8 @@ void Composer::compose(const Order& order, std::string& out) {
         eventBytes_ += (*journal_)[number].size + 2;
     }
     if (view.scene != nullptr) {
+        prefetchComingsAndGoings(order);
+        copySteps(order);
         for (const std::uint32_t place : order.review.leavers) {
             // Last words are heard, but nothing of one that is now out of sight.
             if ((*view.scene)[view.slots[place]].isGone) {
@@ -55,7 +76,6 @@ void Composer::compose(const Order& order, std::string& out) {
                 collectEvents(order, place, known.asOf == View::kUpToDate ? known.band.level : kNoChanges);
             }
         }
-        copySteps(order);
         if (static_cast<double>(out.size() + eventBytes_ + stepBytes_ + mostBytesOfClaims(order)) <= order.budget) {
             out.append(steps_.data(), stepBytes_);
             counts_->moves += stepCount_;
@@ -103,21 +123,24 @@ char* Composer::copyRun(const Order& order, std::uint32_t first, std::uint32_t l
                square >= known.band.nearest && square <= known.band.furthest;
     };
     std::size_t count = 0;
+    // Four are read before any is written: a load waits for the addresses of earlier stores, which wait for a size.
+    for (; !AnyBehind && first + 4 <= std::min(last, kOneBytePlaces); first += 4) {
+        const Step a = steps[slots[first]];
+        const Step b = steps[slots[first + 1]];
+        const Step c = steps[slots[first + 2]];
+        const Step d = steps[slots[first + 3]];
+        if ((a.flags | b.flags | c.flags | d.flags) != 0) break;
+        count += (a.size != 0 ? 1 : 0) + (b.size != 0 ? 1 : 0) + (c.size != 0 ? 1 : 0) + (d.size != 0 ? 1 : 0);
+        out = copyStep(d, first + 3, copyStep(c, first + 2, copyStep(b, first + 1, copyStep(a, first, out))));
+    }
     for (std::uint32_t place = first; place < last; ++place) {
         const Step& step = steps[slots[place]];
         if ((AnyBehind || step.flags != 0) && !stepSuffices(step, place)) [[unlikely]] {
             claims_.push_back({0, place});
             continue;
         }
-        const std::size_t size = step.size;
-        count += size != 0 ? 1 : 0;
-        if (place < kOneBytePlaces) [[likely]] {
-            std::memcpy(out, &step, sizeof step);
-            out[1] = static_cast<char>(place);
-            out += size;
-        } else {
-            out = copyFarStep(step, place, out);
-        }
+        count += step.size != 0 ? 1 : 0;
+        out = place < kOneBytePlaces ? copyStep(step, place, out) : copyFarStep(step, place, out);
     }
     stepCount_ += count;
     return out;

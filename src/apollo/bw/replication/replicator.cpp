@@ -25,9 +25,7 @@ Replicator::Replicator(Server& server, const SessionOptions& options)
     : server_(&server), options_(options), stage_(server), composer_(journal_, counts_) {}
 
 void Replicator::add(ClientId client, Link& link) {
-    Witness& witness = witnesses_[client];
-    witness.client = client;
-    witness.link = &link;
+    witnesses_.try_emplace(client, client, link, &memory_);
     turnsAreStale_ = true;
 }
 
@@ -52,7 +50,7 @@ const Stage::Seat* Replicator::watchedSeat(EntityId id) const {
 
 const EntityType* Replicator::typeKnownTo(ClientId client, EntityId id) const {
     const Witness& witness = witnesses_.at(client);
-    if (id == witness.player) return witness.playerType;
+    if (id == witness.player) return witness.places->type;
     const Stage::Seat* seat = stage_.find(id);
     if (seat == nullptr || seat->scene != witness.view.scene) return nullptr;
     return std::ranges::count(witness.view.slots, seat->slot) > 0 ? seat->subject().profile->type : nullptr;
@@ -63,7 +61,7 @@ void Replicator::move(ClientId client, EntityId id, std::uint8_t placings, Vecto
     if (id != witness.player) {
         server_->clientMove(client, id, position, direction);
     } else if (witness.cell != nullptr && placings == witness.placings && !witness.mustBePlaced &&
-               Whereabouts::of(*witness.cell) == witness.believed) {
+               witness.whereabouts() == witness.believed) {
         // If the move is refused, the end of the tick finds the client mistaken, and puts it right.
         witness.believed.position = position;
         witness.believed.direction = direction;
@@ -96,7 +94,7 @@ void Replicator::clientGiven(ClientId client, Proxy& player) {
     Witness& witness = found->second;
     disown(witness);
     witness.player = player.id();
-    witness.playerType = &player.type();
+    witness.places = &server_->populations()[player.type().id];
     owners_.erase(player.id());
     owners_.insert(player.id(), &witness);
     witness.own.push_back(journal_.add({.record = Record::Player}, [&](ByteWriter& out) {
@@ -126,7 +124,7 @@ void Replicator::loseCell(Witness& witness) {
 }
 
 void Replicator::writePlace(Witness& witness, ByteWriter& out) const {
-    witness.believed = Whereabouts::of(*witness.cell);
+    witness.believed = witness.whereabouts();
     witness.mustBePlaced = false;
     const orrery::Bounds torus = stage_.torusOf(witness.believed.space);
     out.write(++witness.placings);

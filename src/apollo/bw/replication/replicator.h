@@ -8,6 +8,7 @@
 #include <apollo/bw/observer.h>
 
 #include "apollo/bw/replication/composer.h"
+#include "apollo/bw/replication/huge_pages.h"
 #include "apollo/bw/replication/stage.h"
 #include "apollo/bw/replication/witness.h"
 
@@ -61,8 +62,11 @@ private:
     Journal journal_;
     Stage stage_;
     Composer composer_;
-    std::unordered_map<ClientId, Witness> witnesses_;
+    HugePages pages_;
+    std::pmr::unsynchronized_pool_resource memory_{&pages_};
+    std::pmr::unordered_map<ClientId, Witness> witnesses_{&memory_};
     orrery::IdMap<Witness*> owners_;  ///< By the player's id.
+    std::vector<Witness*> arrivals_;  ///< By player, which is roughly the order of their rows.
     std::vector<Witness*> turns_;     ///< Neighbours follow each other, as they read the same subjects.
     bool turnsAreStale_ = false;
     std::string message_;

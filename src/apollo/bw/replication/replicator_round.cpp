@@ -12,21 +12,27 @@ namespace apollo::bw::replication {
 void Replicator::tickEnded() {
     constexpr Round kRoundsBetweenSorts = 32;
     if (std::exchange(turnsAreStale_, false)) {
-        turns_.clear();
-        for (auto& [client, witness] : witnesses_) turns_.push_back(&witness);
+        arrivals_.clear();
+        for (auto& [client, witness] : witnesses_) arrivals_.push_back(&witness);
+        std::ranges::sort(arrivals_, {}, &Witness::player);
+        turns_ = arrivals_;
         sortByPlace();
     } else if (round_ % kRoundsBetweenSorts == 0) {
         sortByPlace();
     }
 
     overflowing_.clear();
-    for (Witness* witness : turns_) attend(*witness);
+    for (std::size_t n = 0; n < arrivals_.size(); ++n) {
+        if (n + 8 < arrivals_.size()) orrery::prefetch(arrivals_[n + 8], 1);
+        attend(*arrivals_[n]);
+    }
     stage_.survey(round_);
     for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
         if (turn + 4 < turns_.size()) {
             orrery::prefetch(turns_[turn + 4], 1);
             const Witness& next = *turns_[turn + 2];
             orrery::prefetch(next.view.slots.data(), std::min<std::size_t>(next.view.slots.size(), 128));
+            orrery::prefetch(next.view.knowledge.data() + next.view.knowledge.size());
             orrery::prefetch(next.link);
         }
         send(*turns_[turn]);
@@ -50,7 +56,7 @@ void Replicator::sortByPlace() {
 
 void Replicator::attend(Witness& witness) {
     if (witness.cell == nullptr) return;
-    if (witness.mustBePlaced || Whereabouts::of(*witness.cell) != witness.believed) {
+    if (witness.mustBePlaced || witness.whereabouts() != witness.believed) {
         witness.own.push_back(
             journal_.add({.record = Record::Place}, [&](ByteWriter& out) { writePlace(witness, out); }));
     }

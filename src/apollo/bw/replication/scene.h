@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <apollo/bw/server.h>
+#include <orrery/engine/block_pool.h>
 #include <orrery/space/interest.h>
 
 #include "apollo/bw/replication/journal.h"
@@ -88,7 +89,7 @@ private:
     Server* server_;
     SpaceId space_;
     orrery::Interest interest_;
-    std::vector<Subject> subjects_;
+    std::vector<Subject, orrery::SystemAllocator<Subject>> subjects_;
     std::vector<Step> steps_;
     std::vector<Slot> eventful_;
     std::vector<EntityId> noticed_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory_resource>
 #include <vector>
 
 #include "apollo/bw/replication/scene.h"
@@ -16,6 +17,8 @@ struct View {
         Band band;
         Round asOf = kUpToDate;  ///< The last round that it was told of, if it has missed any since.
     };
+
+    explicit View(std::pmr::memory_resource* memory) : slots(memory), knowledge(memory) {}
 
     void admit(Slot slot, Band band) {
         scene->watch(slot);
@@ -37,8 +40,8 @@ struct View {
     }
 
     Scene* scene = nullptr;
-    std::vector<Slot> slots;
-    std::vector<Knowledge> knowledge;
+    std::pmr::vector<Slot> slots;
+    std::pmr::vector<Knowledge> knowledge;
     std::uint32_t behind = 0;  ///< Members that are not up to date.
     std::uint32_t queued = 0;  ///< Rounds in a row in which a newcomer has had to wait.
 };

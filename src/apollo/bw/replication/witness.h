@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include <apollo/bw/population.h>
 #include <apollo/bw/sessions.h>
 
 #include "apollo/bw/replication/view.h"
@@ -15,18 +16,24 @@ struct Whereabouts {
     Vector3 position;
     Vector3 direction;
 
-    [[nodiscard]] static Whereabouts of(const CellEntity& cell) {
-        return {cell.spaceId(), cell.position(), cell.direction()};
-    }
     bool operator==(const Whereabouts&) const = default;
 };
 
 /// A client that has a player, and what it has been told.
 struct Witness {
-    ClientId client = 0;
-    Link* link = nullptr;
+    Witness(ClientId number, Link& way, std::pmr::memory_resource* memory) : client(number), link(&way), view(memory) {}
+
+    /// From the table, without a look at the cell part unless its row has moved.
+    [[nodiscard]] Whereabouts whereabouts() {
+        if (row >= places->table->rows() || places->ids()[row] != player) row = cell->row();
+        return {places->space(row), places->position(row), places->direction(row)};
+    }
+
+    ClientId client;
+    Link* link;
     EntityId player = INVALID_ENTITY_ID;
-    const EntityType* playerType = nullptr;
+    const Population* places = nullptr;  ///< Of the player's type.
+    orrery::Row row = 0;
     const CellEntity* cell = nullptr;  ///< The player's, from when the client is told of it.
     orrery::Sight sight;
 
