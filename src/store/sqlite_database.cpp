@@ -185,7 +185,10 @@ void SqliteDatabase::backUp(const std::filesystem::path& file) {
     };
     close(openPrivately(target, O_EXCL));
     try {
-        if (connection_->file() == kInMemory) return copyFrom(*connection_);
+        if (connection_->file() == kInMemory) {
+            copyFrom(*connection_);
+            return;
+        }
         SqliteConnection reader(connection_->file());
         copyFrom(reader);
     } catch (const DatabaseError&) {

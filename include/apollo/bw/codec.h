@@ -61,13 +61,14 @@ public:
         requires std::is_trivially_copyable_v<T>
     T read() {
         T plain;
-        std::memcpy(&plain, readBytes(sizeof plain).data(), sizeof plain);
+        const std::string_view bytes = readBytes(sizeof plain);
+        std::memcpy(&plain, bytes.data(), bytes.size());
         return plain;
     }
     std::string_view readBytes(std::size_t size) {
         if (size > rest_.size()) [[unlikely]]
             refuseEnd();
-        const std::string_view bytes(rest_.data(), size);
+        const std::string_view bytes = rest_.substr(0, size);
         rest_.remove_prefix(size);
         return bytes;
     }

@@ -88,6 +88,7 @@ inline Files heroGame(const std::string& extra = "") {
 /// What the test's entities have heard, in order.
 inline Lines heard;
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static): a Binding takes member functions.
 struct HeroBase : Proxy {
     Property<std::uint32_t> coins{this, "purse.coins"};
     LogOnVerdict verdict = LogOnVerdict::Accept;
@@ -146,6 +147,7 @@ struct HeroCell : CellEntity {
     void onLoseWitness() override { heard.emplace_back("onLoseWitness"); }
     void onWitnessed(bool is) override { heard.emplace_back(is ? "witnessed" : "unwitnessed"); }
 };
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 /// A server of heroes and rocks, and an observer of it. A test fails if the game's code throws unexpectedly.
 class GameTest : public orrery::scratch::InScratchFolder, public ServerObserver {

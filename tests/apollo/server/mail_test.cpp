@@ -7,7 +7,7 @@ namespace {
 
 class MailTest : public GameTest {
 protected:
-    AnswerHandler noteAnswer() {
+    static AnswerHandler noteAnswer() {
         return [](const Answer& answer) { heard.push_back(answer ? Value(answer.values).show() : answer.error); };
     }
 };

@@ -100,9 +100,9 @@ void Controllers::moveAll() {
         if (progress != Progress::Underway) cancel(cell, id);
         realm_.run(Side::Cell, [&] {
             switch (progress) {
-                case Progress::Underway: return cell.onMoveStep(id, userArg);
-                case Progress::Arrived: return cell.onMove(id, userArg);
-                case Progress::Failed: return cell.onMoveFailure(id, userArg);
+                case Progress::Underway: cell.onMoveStep(id, userArg); break;
+                case Progress::Arrived: cell.onMove(id, userArg); break;
+                case Progress::Failed: cell.onMoveFailure(id, userArg); break;
             }
         });
     });

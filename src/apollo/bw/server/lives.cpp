@@ -63,10 +63,10 @@ PartTable& Lives::tableOf(const EntityType& type, Side side) const {
     if (type.isActor) {
         throw GameError(Fault::Type, fmt::format("{} is a kind of the world's, which alone makes them", type.name));
     }
-    if (side == Side::Client || types_[type.id][std::size_t(side)].table == nullptr) {
+    if (findTable(type, side) == nullptr) {
         throw GameError(Fault::Type, fmt::format("{} has no {} part on the server", type.name, nameOf(side)));
     }
-    return *types_[type.id][std::size_t(side)].table;
+    return *findTable(type, side);
 }
 
 void Lives::setFactory(const EntityType& type, Side side, Server::Factory factory) {
@@ -92,7 +92,7 @@ std::shared_ptr<ServerEntity> Lives::make(const EntityType& type, Side side) con
 void Lives::enrol(const std::shared_ptr<ServerEntity>& entity, EntityId id, const EntityType& type, List values) {
     realm_.core(entity->side()).enrol(entity, id, type.name);
     tableOf(type, entity->side()).add(*entity, std::move(values));
-    parts_[std::size_t(entity->side())].insert(id, entity.get());
+    parts_[std::size_t(entity->side())].insert(id, {entity.get()});
 }
 
 Base& Lives::createBase(const EntityType& type, Makings makings, Provenance provenance) {
@@ -250,8 +250,8 @@ void Lives::endTick() {
 }
 
 void Lives::abandonAll() {
-    for (orrery::IdMap<ServerEntity*>& parts : parts_) {
-        parts.forEach([](EntityId, ServerEntity* part) { PartTable::abandon(*part); });
+    for (orrery::IdMap<LivePart>& parts : parts_) {
+        parts.forEach([](EntityId, LivePart part) { PartTable::abandon(*part.entity); });
         parts = {};
     }
     buried_.clear();

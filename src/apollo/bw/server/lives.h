@@ -34,10 +34,13 @@ class Lives {
 public:
     explicit Lives(Realm& realm);
 
-    [[nodiscard]] const orrery::IdMap<ServerEntity*>& all(Side side) const { return parts_[std::size_t(side)]; }
+    [[nodiscard]] const orrery::IdMap<LivePart>& all(Side side) const { return parts_[std::size_t(side)]; }
     [[nodiscard]] Base* base(EntityId id) const { return static_cast<Base*>(find(Side::Base, id)); }
     [[nodiscard]] CellEntity* cell(EntityId id) const { return static_cast<CellEntity*>(find(Side::Cell, id)); }
-    /// Throws GameError unless the type has such a part.
+    /// Unless the type has such a part, the first gives null and the second throws GameError.
+    [[nodiscard]] PartTable* findTable(const EntityType& type, Side side) const {
+        return side == Side::Client ? nullptr : types_[type.id][std::size_t(side)].table.get();
+    }
     [[nodiscard]] PartTable& tableOf(const EntityType& type, Side side) const;
 
     void setFactory(const EntityType& type, Side side, Server::Factory factory);
@@ -66,8 +69,8 @@ private:
     };
 
     [[nodiscard]] ServerEntity* find(Side side, EntityId id) const {
-        ServerEntity* const* found = all(side).find(id);
-        return found == nullptr ? nullptr : *found;
+        const LivePart* found = all(side).find(id);
+        return found == nullptr ? nullptr : found->entity;
     }
 
     [[nodiscard]] std::shared_ptr<ServerEntity> make(const EntityType& type, Side side) const;
@@ -80,7 +83,7 @@ private:
 
     Realm& realm_;
     std::vector<std::array<Part, 2>> types_;
-    std::array<orrery::IdMap<ServerEntity*>, 2> parts_;  ///< Until the end of onDestroy(). The runtimes own them.
+    std::array<orrery::IdMap<LivePart>, 2> parts_;  ///< Until the end of onDestroy().
     std::vector<std::shared_ptr<ServerEntity>> buried_;
     SharedData globalBases_;
     std::multimap<EntityId, Value> globalKeys_;

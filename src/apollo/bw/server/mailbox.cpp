@@ -39,7 +39,7 @@ void Mailbox::sendEncoded(const MethodDef& method, std::string_view args, Answer
     Realm::of(*address_.server).mail.send(address_, method, args, std::move(onAnswer));
 }
 
-char* Mailbox::post(const MethodDef& method, std::size_t size) const {
+[[gnu::flatten]] char* Mailbox::post(const MethodDef& method, std::size_t size) const {
     return Realm::of(*address_.server).mail.post(address_.id, method, size);
 }
 

@@ -81,11 +81,11 @@ void PartTable::abandon(ServerEntity& entity) {
     entity.row_ = orrery::kNoRow;
 }
 
-void PartTable::commit(const orrery::IdMap<ServerEntity*>& entities, const orrery::Workers& workers) {
+void PartTable::commit(const orrery::IdMap<LivePart>& entities, const orrery::Workers& workers) {
     if (gaps_.empty()) return;
     table_.commit(workers);
     for (const orrery::Row filled : gaps_) {
-        if (filled < table_.rows()) (*entities.find(table_.ids()[filled]))->row_ = filled;
+        if (filled < table_.rows()) entities.find(table_.ids()[filled])->entity->row_ = filled;
     }
     gaps_.clear();
 }

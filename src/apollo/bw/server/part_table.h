@@ -10,6 +10,11 @@
 
 namespace apollo::bw {
 
+/// A living part. Its runtime owns it.
+struct LivePart {
+    ServerEntity* entity = nullptr;
+};
+
 /// The properties of all the bases, or all the cell parts, of one type. Numbers and vectors lie in the columns; for any
 /// other value the column has its place among the owned values.
 class PartTable {
@@ -27,7 +32,7 @@ public:
     /// For a server that is ending.
     static void abandon(ServerEntity& entity);
     /// Closes the gaps, and tells the entities whose rows moved.
-    void commit(const orrery::IdMap<ServerEntity*>& entities, const orrery::Workers& workers);
+    void commit(const orrery::IdMap<LivePart>& entities, const orrery::Workers& workers);
 
     [[nodiscard]] static bool isOwned(const DataType& type) { return !type.isNumber() && !type.isVector(); }
     [[nodiscard]] Value read(orrery::Row row, const PropertyDef& property) const;

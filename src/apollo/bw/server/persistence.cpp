@@ -40,10 +40,14 @@ void Persistence::write(Base& base, WriteHandler done, std::optional<bool> autoL
     }
     if (realm_.options.database == nullptr) {
         ++realm_.counts.writesFailed;
-        return tell(base.id(), {std::move(done)}, false);
+        tell(base.id(), {std::move(done)}, false);
+        return;
     }
     Record record = capture(base);
-    if (base.isDestroyed() && base.ending_.deleteFromDB) return tell(base.id(), {std::move(done)}, false);
+    if (base.isDestroyed() && base.ending_.deleteFromDB) {
+        tell(base.id(), {std::move(done)}, false);
+        return;
+    }
     record.autoLoad = autoLoad;
     if (extraKey) record.keys.push_back(*std::move(extraKey));
     enqueue(base.id(), std::move(record), std::move(done));

@@ -63,7 +63,10 @@ void Players::logOffAll(std::string_view reason) {
 void Players::handOver(Proxy& from, Proxy* to) {
     const ClientId client = from.client_;
     if (client == 0) throw GameError(Fault::State, fmt::format("{} {} has no client", from.typeName(), from.id()));
-    if (to == nullptr) return logOff(client, "the game dropped the client");
+    if (to == nullptr) {
+        logOff(client, "the game dropped the client");
+        return;
+    }
     if (realm_.lives.base(to->id()) != to || to->hasClient() || !to->type().hasClient) {
         throw GameError(Fault::State, fmt::format("{} {} cannot take a client: it has one, has no client part, or is "
                                                   "destroyed",

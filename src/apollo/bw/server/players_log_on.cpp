@@ -50,14 +50,24 @@ void Players::attempt(Ticket ticket) {
 void Players::findOrMakePlayer(Ticket ticket, const LogOn& request) {
     if (const auto alive = entitiesByAccount_.find({request.typeName, request.account});
         alive != entitiesByAccount_.end()) {
-        return askPlayer(ticket, asPlayer(*realm_.lives.base(alive->second)), request.attempt);
+        askPlayer(ticket, asPlayer(*realm_.lives.base(alive->second)), request.attempt);
+        return;
     }
     const EntityType& type = realm_.definitions.type(request.typeName);
     const std::vector<DatabaseId> saved = realm_.persistence.find(type, keyOfAccount(request.account));
-    if (saved.empty()) return makePlayer(ticket, request);
+    if (saved.empty()) {
+        makePlayer(ticket, request);
+        return;
+    }
     const Persistence::Fetched fetched = realm_.persistence.fetch(&type, saved.front());
-    if (fetched.base == nullptr) return refuse(ticket, "the game refused the log-on");
-    if (fetched.wasActive) return askPlayer(ticket, asPlayer(*fetched.base), request.attempt);
+    if (fetched.base == nullptr) {
+        refuse(ticket, "the game refused the log-on");
+        return;
+    }
+    if (fetched.wasActive) {
+        askPlayer(ticket, asPlayer(*fetched.base), request.attempt);
+        return;
+    }
     admit(ticket, asPlayer(*fetched.base));
 }
 
@@ -68,13 +78,22 @@ void Players::makePlayer(Ticket ticket, const LogOn& request) {
         properties.emplace_back(name->name, request.account);
     }
     Base& base = realm_.lives.createBase(type, Makings(type, properties));
-    if (base.isDestroyed()) return refuse(ticket, "the game refused the log-on");
+    if (base.isDestroyed()) {
+        refuse(ticket, "the game refused the log-on");
+        return;
+    }
     if (dynamic_cast<Proxy*>(&base) == nullptr) base.destroy();
     Proxy& player = asPlayer(base);
-    if (realm_.options.database == nullptr || !type.persistent) return admit(ticket, player);
+    if (realm_.options.database == nullptr || !type.persistent) {
+        admit(ticket, player);
+        return;
+    }
 
     const auto onWritten = [this, ticket](bool written, Base* made) {
-        if (written && made != nullptr) return admit(ticket, asPlayer(*made));
+        if (written && made != nullptr) {
+            admit(ticket, asPlayer(*made));
+            return;
+        }
         if (made != nullptr) made->destroy();
         refuse(ticket, "the account's entity could not be saved; its name may be taken");
     };
@@ -85,8 +104,14 @@ void Players::askPlayer(Ticket ticket, Proxy& player, const LogOnAttempt& attemp
     const LogOnVerdict verdict = player.onLogOnAttempt(attempt);
     Applicant* const applicant = find(ticket);
     if (applicant == nullptr) return;
-    if (verdict == LogOnVerdict::Reject) return refuse(ticket, "the account is in use");
-    if (verdict == LogOnVerdict::Accept && !player.isDestroyed()) return admit(ticket, player);
+    if (verdict == LogOnVerdict::Reject) {
+        refuse(ticket, "the account is in use");
+        return;
+    }
+    if (verdict == LogOnVerdict::Accept && !player.isDestroyed()) {
+        admit(ticket, player);
+        return;
+    }
     applicant->awaited = player.id();
     if (applicant->deadline == 0) applicant->deadline = realm_.time() + kSecondsToWaitForDestroy;
 }

@@ -25,14 +25,16 @@ PostOffice::PostOffice(Realm& realm)
       methods_(realm.definitions.methodCount()) {
     for (const EntityType& type : realm.definitions.types()) {
         for (const Side side : kSides) {
-            for (const MethodDef& method : type.methods(side)) methods_[method.number] = {&method, &type};
+            for (const MethodDef& method : type.methods(side)) {
+                methods_[method.number] = {&method, realm.lives.findTable(type, side), side};
+            }
         }
     }
 }
 
 ServerEntity* PostOffice::find(Side side, EntityId id) const {
-    ServerEntity* const* found = realm_.lives.all(side).find(id);
-    return found == nullptr ? nullptr : *found;
+    const LivePart* found = realm_.lives.all(side).find(id);
+    return found == nullptr ? nullptr : found->entity;
 }
 
 void PostOffice::refuseFull() {
@@ -52,7 +54,10 @@ void PostOffice::send(const Address& to, const MethodDef& method, std::string_vi
     if (onAnswer && !method.returnValues) {
         throw GameError(Fault::Type, fmt::format("'{}' has no ReturnValues, so it gives no answer", method.name));
     }
-    if (method.side == Side::Client) return sendToClients(to, method, args);
+    if (method.side == Side::Client) {
+        sendToClients(to, method, args);
+        return;
+    }
     if (!onAnswer && caller == INVALID_ENTITY_ID) {
         std::ranges::copy(args, post(to.id, method, args.size()));
         return;
@@ -94,20 +99,33 @@ void PostOffice::postGameTask(std::function<void()> task) {
     postTask(realm_.callingSide(), std::move(task));
 }
 
-/// Starts to load a letter's entity, and returns the next letter.
-inline const char* PostOffice::fetchAhead(const char* letter) const {
+/// Both return the next letter. GCC drops the prefetches unless they are inlined first.
+[[gnu::always_inline]] inline const char* PostOffice::fetchPlace(const char* letter) const {
+    const auto envelope = loadFrom<Envelope>(letter);
+    if (envelope.method != kTask) realm_.lives.all(methods_[envelope.method % kSigned].side).prefetch(envelope.to);
+    return letter + sizeof envelope + envelope.size;
+}
+
+[[gnu::always_inline]] inline const char* PostOffice::fetchEntity(const char* letter) const {
     const auto envelope = loadFrom<Envelope>(letter);
     if (envelope.method != kTask) {
-        if (const ServerEntity* entity = find(methods_[envelope.method % kSigned].method->side, envelope.to)) {
+        const Side side = methods_[envelope.method % kSigned].side;
+        if (const ServerEntity* entity = find(side, envelope.to)) {
+            // What delivery reads, and where the members of the game's own class begin.
+            const std::size_t own = side == Side::Cell ? sizeof(CellEntity) : sizeof(Proxy);
             __builtin_prefetch(entity);
-            __builtin_prefetch(&entity->type_);
+            __builtin_prefetch(static_cast<const void*>(&entity->table_));
+            __builtin_prefetch(reinterpret_cast<const char*>(entity) + own);
         }
     }
     return letter + sizeof envelope + envelope.size;
 }
 
 inline void PostOffice::deliverOne(const Envelope& envelope, const char* bytes) {
-    if (envelope.method == kTask) return runNextTask();
+    if (envelope.method == kTask) {
+        runNextTask();
+        return;
+    }
     std::string_view args(bytes, envelope.size);
     Sender sender;
     if (envelope.method >= kSigned) {
@@ -116,33 +134,46 @@ inline void PostOffice::deliverOne(const Envelope& envelope, const char* bytes) 
     }
     const Entry& entry = methods_[envelope.method % kSigned];
     const MethodDef& method = *entry.method;
-    ServerEntity* const entity = find(method.side, envelope.to);
-    if (entity == nullptr || entity->type_ != entry.type) return drop(envelope.to, method, sender.ticket);
+    ServerEntity* const entity = find(entry.side, envelope.to);
+    if (entity == nullptr || entity->table_ != entry.table) {
+        drop(envelope.to, method, sender.ticket);
+        return;
+    }
 
     Call call{method, ByteReader(args, Peer::Server, &realm_.server), sender.caller,
               Reply(realm_.server, sender.ticket)};
     receiver_ = entity;
     call_ = &call;
-    const bool finished = realm_.run(method.side, [&] { entity->onCall(call); });
+    const bool finished = realm_.run(entry.side, [&] { entity->onCall(call); });
     receiver_ = nullptr;
     ++realm_.counts.mailDelivered;
     if (!finished) [[unlikely]]
-        fail(sender.ticket, "BWInternalError", fmt::format("{}.{} failed", entry.type->name, method.name));
+        failThrown(entry, sender.ticket);
 }
 
-void PostOffice::deliver() {
-    constexpr int kLettersAhead = 8;
+void PostOffice::failThrown(const Entry& entry, std::uint64_t ticket) {
+    const EntityType& type = realm_.definitions.types()[entry.method->owner];
+    fail(ticket, "BWInternalError", fmt::format("{}.{} failed", type.name, entry.method->name));
+}
+
+[[gnu::flatten]] void PostOffice::deliver() {
+    constexpr int kLettersAhead = 12;
     std::swap(queued_, delivering_);
     const char* letter = delivering_.bytes.data();
     const char* const end = letter + std::exchange(delivering_.size, 0);
+    // One scout starts to load where entities are, and a second, behind it, the entities themselves.
+    const char* farAhead = letter;
     const char* ahead = letter;
-    for (int count = 0; count < kLettersAhead && ahead != end; ++count) ahead = fetchAhead(ahead);
+    for (int count = 0; count < 2 * kLettersAhead && farAhead != end; ++count) farAhead = fetchPlace(farAhead);
+    for (int count = 0; count < kLettersAhead && ahead != end; ++count) ahead = fetchEntity(ahead);
     while (letter != end) {
-        if (ahead != end) ahead = fetchAhead(ahead);
+        if (farAhead != end) farAhead = fetchPlace(farAhead);
+        if (ahead != end) ahead = fetchEntity(ahead);
         const auto envelope = loadFrom<Envelope>(letter);
         deliverOne(envelope, letter + sizeof envelope);
         letter += sizeof envelope + envelope.size;
     }
+    if (isEmpty()) std::swap(queued_, delivering_);  // This bag is the one that is in the cache.
 }
 
 void PostOffice::runNextTask() {

@@ -110,7 +110,8 @@ private:
 
     struct Entry {
         const MethodDef* method = nullptr;
-        const EntityType* type = nullptr;
+        const PartTable* table = nullptr;  ///< Of the parts that have the method.
+        Side side = Side::Base;
         std::unique_ptr<MethodHandler> handler = {};
     };
 
@@ -126,14 +127,16 @@ private:
         if (queued_.size + size > limit_) [[unlikely]]
             refuseFull();
     }
-    [[noreturn, gnu::cold]] void refuseFull();
+    [[noreturn, gnu::cold, gnu::noinline]] void refuseFull();
     [[noreturn, gnu::cold]] static void refuseUnbound(const ServerEntity& entity, const MethodDef& method);
     [[nodiscard]] ServerEntity* find(Side side, EntityId id) const;
     void sendToClients(const Address& to, const MethodDef& method, std::string_view args);
-    const char* fetchAhead(const char* letter) const;
+    const char* fetchPlace(const char* letter) const;
+    const char* fetchEntity(const char* letter) const;
     void deliverOne(const Envelope& envelope, const char* bytes);
     [[gnu::noinline]] void runNextTask();
-    [[gnu::cold]] void drop(EntityId to, const MethodDef& method, std::uint64_t ticket);
+    [[gnu::cold, gnu::noinline]] void failThrown(const Entry& entry, std::uint64_t ticket);
+    [[gnu::noinline]] void drop(EntityId to, const MethodDef& method, std::uint64_t ticket);
     void conclude(std::uint64_t ticket, Answer answer);
 
     Realm& realm_;

@@ -131,8 +131,8 @@ void Server::followWorld(const std::shared_ptr<orrery::Simulation>& world) {
     realm_->ecosystem.attach();
     realm_->spaces.forgetActors();
     // The edges may have begun to wrap.
-    realm_->lives.all(Side::Cell).forEach([&](EntityId, ServerEntity* part) {
-        auto& cell = static_cast<CellEntity&>(*part);
+    realm_->lives.all(Side::Cell).forEach([&](EntityId, LivePart part) {
+        auto& cell = static_cast<CellEntity&>(*part.entity);
         realm_->spaces.move(cell, cell.position(), cell.direction());
     });
 }

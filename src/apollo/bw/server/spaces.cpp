@@ -95,7 +95,10 @@ void Spaces::move(CellEntity& cell, Vector3 position, Vector3 direction) {
 }
 
 void Spaces::transfer(CellEntity& cell, SpaceId space, Vector3 position, Vector3 direction) {
-    if (space == cell.spaceId()) return move(cell, position, direction);
+    if (space == cell.spaceId()) {
+        move(cell, position, direction);
+        return;
+    }
     remove(cell);
     add(cell, space, position, direction);
 }

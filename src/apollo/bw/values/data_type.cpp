@@ -25,7 +25,7 @@ bool DataType::contains(TypeKind wanted) const {
 }
 
 std::string DataType::name() const {
-    const std::string own(kTypeNames[static_cast<std::size_t>(kind)]);
+    std::string own(kTypeNames[static_cast<std::size_t>(kind)]);
     if (!isSequence()) return own;
     return own + " of " + (size == 0 ? "" : std::to_string(size) + " ") + element->name();
 }

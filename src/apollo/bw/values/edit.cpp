@@ -73,7 +73,10 @@ bool applyEdit(const DataType& type, Value& whole, Edit& edit) {
 void encodeEdit(const DataType& type, const Edit& edit, ByteWriter& out) {
     out.writeCount((2 * edit.path.size()) + (edit.slice ? 1 : 0));
     for (const std::uint32_t step : edit.path) out.writeCount(step);
-    if (!edit.slice) return encode(typeAt(type, edit.path), edit.value, out);
+    if (!edit.slice) {
+        encode(typeAt(type, edit.path), edit.value, out);
+        return;
+    }
     out.writeCount(edit.slice->first);
     out.writeCount(edit.slice->last);
     encode(sliceType(typeAt(type, edit.path)), edit.value, out);

@@ -12,18 +12,27 @@ public:
     explicit Encoder(ByteWriter& out) : out_(out) {}
 
     void typed(const DataType& type, const Value& value, std::size_t depth) {
-        if (type.isNumber()) return withNumberType(type.kind, [&]<class T>(T) { out_.write(toNumber<T>(value)); });
-        if (type.isVector()) return floats(toVector(type, value));
+        if (type.isNumber()) {
+            withNumberType(type.kind, [&]<class T>(T) { out_.write(toNumber<T>(value)); });
+            return;
+        }
+        if (type.isVector()) {
+            floats(toVector(type, value));
+            return;
+        }
         switch (type.kind) {
             case TypeKind::Array:
-            case TypeKind::Tuple: return items(type, itemsFor(type, value), depth);
-            case TypeKind::FixedDict: return fields(type, value, depth);
+            case TypeKind::Tuple: items(type, itemsFor(type, value), depth); break;
+            case TypeKind::FixedDict: fields(type, value, depth); break;
             case TypeKind::Python:
             case TypeKind::PyDict:
             case TypeKind::PyList:
-            case TypeKind::PyTuple: checkPythonKind(type.kind, value); return any(value, depth);
-            case TypeKind::Mailbox: return address(value.isNone() ? Address() : value.address());
-            default: return out_.writeString(bytesFor(type.kind, value));
+            case TypeKind::PyTuple:
+                checkPythonKind(type.kind, value);
+                any(value, depth);
+                break;
+            case TypeKind::Mailbox: address(value.isNone() ? Address() : value.address()); break;
+            default: out_.writeString(bytesFor(type.kind, value)); break;
         }
     }
 
@@ -34,19 +43,23 @@ public:
         out_.write(kind);
         switch (kind) {
             case Kind::None: return;
-            case Kind::Bool: return out_.write(value.as<std::uint8_t>());
+            case Kind::Bool: out_.write(value.as<std::uint8_t>()); break;
             case Kind::Int: {
                 const auto whole = value.as<std::int64_t>();
-                return out_.writeCount((static_cast<std::uint64_t>(whole) << 1) ^ (whole < 0 ? ~0ULL : 0));
+                out_.writeCount((static_cast<std::uint64_t>(whole) << 1) ^ (whole < 0 ? ~0ULL : 0));
+                return;
             }
-            case Kind::UInt: return out_.write(value.as<std::uint64_t>());
-            case Kind::Float: return out_.write(value.number());
-            case Kind::Text: return out_.writeString(bytesFor(TypeKind::Unicode, value));
+            case Kind::UInt: out_.write(value.as<std::uint64_t>()); break;
+            case Kind::Float: out_.write(value.number()); break;
+            case Kind::Text: out_.writeString(bytesFor(TypeKind::Unicode, value)); break;
             case Kind::Blob:
-            case Kind::Pickle: checkLength(value.bytes()); return out_.writeString(value.bytes());
+            case Kind::Pickle:
+                checkLength(value.bytes());
+                out_.writeString(value.bytes());
+                break;
             case Kind::Vector2:
             case Kind::Vector3:
-            case Kind::Vector4: return floats(value);
+            case Kind::Vector4: floats(value); break;
             case Kind::List:
             case Kind::Tuple:
                 budget_.spend(value.items().size());
@@ -61,7 +74,7 @@ public:
                     any(entry, Budget::below(depth));
                 }
                 return;
-            case Kind::Mailbox: return address(value.address());
+            case Kind::Mailbox: address(value.address()); break;
         }
     }
 
@@ -92,7 +105,10 @@ private:
     }
 
     void address(const Address& address) {
-        if (address.id == INVALID_ENTITY_ID || out_.peer() == Peer::Client) return out_.writeCount(0);
+        if (address.id == INVALID_ENTITY_ID || out_.peer() == Peer::Client) {
+            out_.writeCount(0);
+            return;
+        }
         out_.writeCount(address.id);
         out_.write(address.type);
         out_.write(address.route);
