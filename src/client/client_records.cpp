@@ -56,27 +56,39 @@ void Client::readRecord(ByteReader& in) {
     const auto tag = in.read<std::uint8_t>();
     if ((tag & bw::protocol::kMove) != 0) [[likely]] {
         const auto width = static_cast<bw::protocol::Width>((tag >> bw::protocol::kWidthShift) & 3);
-        return numbered(view_, in.readCount(), "entity").pose_.read(in, tag & bw::protocol::kAllFields, width);
+        numbered(view_, in.readCount(), "entity").pose_.read(in, tag & bw::protocol::kAllFields, width);
+        return;
     }
     switch (static_cast<Record>(tag)) {
-        case Record::Welcome: return readWelcome(in);
+        case Record::Welcome: readWelcome(in); return;
         case Record::Goodbye: {
             const auto farewell = in.read<Farewell>();
-            return end(farewell, in.readString());
+            end(farewell, in.readString());
+            return;
         }
-        case Record::Tick: tick_ = in.readCount(); return guard([&] { onTick(); });
-        case Record::Player: return readPlayer(in);
+        case Record::Tick:
+            tick_ = in.readCount();
+            guard([&] { onTick(); });
+            return;
+        case Record::Player: readPlayer(in); return;
         case Record::Cell:
             readPlace(in);
             readProperties(in, *player_);
-            return guard([&] { onPlace(); });
-        case Record::NoCell: loseCell(); return guard([&] { onPlace(); });
-        case Record::Place: readPlace(in); return guard([&] { onPlace(); });
-        case Record::Enter: return readEnter(in);
-        case Record::Leave: return drop(in.readCount());
-        case Record::Change: return readChange(in);
-        case Record::Call: return readCall(in);
-        case Record::Answer: return readAnswer(in);
+            guard([&] { onPlace(); });
+            return;
+        case Record::NoCell:
+            loseCell();
+            guard([&] { onPlace(); });
+            return;
+        case Record::Place:
+            readPlace(in);
+            guard([&] { onPlace(); });
+            return;
+        case Record::Enter: readEnter(in); return;
+        case Record::Leave: drop(in.readCount()); return;
+        case Record::Change: readChange(in); return;
+        case Record::Call: readCall(in); return;
+        case Record::Answer: readAnswer(in); return;
     }
     refuseRecord("a record is of no known kind");
 }

@@ -50,7 +50,10 @@ public:
             if (!cancelled) self->fail(asio::error::timed_out);
         });
         resolver_.async_resolve(url_.host, url_.port, [self = shared_from_this()](ErrorCode error, const auto& found) {
-            if (error || !self->seat_) return self->fail(error);
+            if (error || !self->seat_) {
+                self->fail(error);
+                return;
+            }
             asio::async_connect(self->wire().next_layer(), found, [self](ErrorCode failure, const auto&) {
                 self->then (&Connection::secure)(failure, 0);
             });
@@ -78,7 +81,8 @@ private:
             const char* host = url_.host.c_str();
             const bool isAddress = X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(tls), host) == 1;
             if (!isAddress && (SSL_set1_host(tls, host) != 1 || SSL_set_tlsext_host_name(tls, host) != 1)) {
-                return fail(asio::error::invalid_argument);
+                fail(asio::error::invalid_argument);
+                return;
             }
         }
         wire().shakeHands(then(&Connection::upgrade), asio::ssl::stream_base::client);
@@ -109,7 +113,10 @@ private:
     }
 
     void write() {
-        if (!isUpgraded_ && client_->farewell()) return fail({});
+        if (!isUpgraded_ && client_->farewell()) {
+            fail({});
+            return;
+        }
         if (!isUpgraded_ || isWriting_ || !seat_) return;
         writing_ = client_->takeMessage();
         isWriting_ = !writing_.empty() || client_->farewell();

@@ -115,8 +115,14 @@ struct Arena {
     }
 
     void check(const bw::Login& login) {
-        if (login.password == "wrong") return sessions.close(login.client, Farewell::BadLogin, "try another");
-        if (login.password == "busy" && busyLogins-- > 0) return sessions.close(login.client, Farewell::TooManyLogins);
+        if (login.password == "wrong") {
+            sessions.close(login.client, Farewell::BadLogin, "try another");
+            return;
+        }
+        if (login.password == "busy" && busyLogins-- > 0) {
+            sessions.close(login.client, Farewell::TooManyLogins);
+            return;
+        }
         if (login.password != "unchecked")
             sessions.admit(login.client, login.password == "lost" ? "Nothing" : "Avatar", login.name);
     }

@@ -53,13 +53,34 @@ private:
 
     void trouble(bw::CellEntity& cell) {
         const std::uint64_t choice = random_.below(200);
-        if (choice < 40) return cell.setPosition(cell.position() + anyStep());
-        if (choice < 50) return cell.setDirection(anyDirection());
-        if (choice < 54) return cell.teleport(anchor().mailbox(), anywhere(), anyDirection());
-        if (choice < 55) return cell.teleport({}, cell.position() + Vector3{400, 500, 0}, cell.direction());
-        if (choice < 56) return cell.teleport({}, cell.position(), cell.direction());
-        if (choice < 70) return cell.set("health", ++serial_);
-        if (choice < 71) return static_cast<void>(cell.destroy());
+        if (choice < 40) {
+            cell.setPosition(cell.position() + anyStep());
+            return;
+        }
+        if (choice < 50) {
+            cell.setDirection(anyDirection());
+            return;
+        }
+        if (choice < 54) {
+            cell.teleport(anchor().mailbox(), anywhere(), anyDirection());
+            return;
+        }
+        if (choice < 55) {
+            cell.teleport({}, cell.position() + Vector3{400, 500, 0}, cell.direction());
+            return;
+        }
+        if (choice < 56) {
+            cell.teleport({}, cell.position(), cell.direction());
+            return;
+        }
+        if (choice < 70) {
+            cell.set("health", ++serial_);
+            return;
+        }
+        if (choice < 71) {
+            cell.destroy();
+            return;
+        }
         if (choice < 140 && cell.typeName() == "Avatar") troubleAvatar(cell);
     }
 
@@ -69,20 +90,20 @@ private:
         const auto item = static_cast<std::uint32_t>(random_.below(items));
         const int serial = ++serial_;
         switch (random_.below(items > 0 ? 14 : 11)) {
-            case 0: return cell.setAoIRadius(uniform(0, 70), random_.chance(0.5) ? 0 : 5);
-            case 1: return cell.set("cellSecret", "secret " + std::to_string(serial));
-            case 2: return server_.findBase(cell.id())->set("baseSecret", "secret " + std::to_string(serial));
-            case 3: return server_.findBase(cell.id())->set("gold", serial);
-            case 4: return cell.set("diary", "diary of <" + owner + ">" + std::to_string(serial));
-            case 5: return cell.set("repute", "repute of <" + owner + ">" + std::to_string(serial));
-            case 6: return cell.set("hat", serial);
-            case 7: return cell.get("mood").items().size() > 3 ? cell.set("mood", List()) : cell.append("mood", serial);
-            case 8: return cell.allClients().call("count", serial);
-            case 9: return cell.otherClients().call("count", serial);
-            case 10: return cell.append("bag", bw::Dict{{"name", "épée"}, {"runes", List{1, -2}}});
-            case 11: return cell.erase("bag", item);
-            case 12: return cell.setAt("bag", {item, "name"}, std::to_string(serial));
-            default: return cell.append("bag", serial % 1000, {item, "runes"});
+            case 0: cell.setAoIRadius(uniform(0, 70), random_.chance(0.5) ? 0 : 5); break;
+            case 1: cell.set("cellSecret", "secret " + std::to_string(serial)); break;
+            case 2: server_.findBase(cell.id())->set("baseSecret", "secret " + std::to_string(serial)); break;
+            case 3: server_.findBase(cell.id())->set("gold", serial); break;
+            case 4: cell.set("diary", "diary of <" + owner + ">" + std::to_string(serial)); break;
+            case 5: cell.set("repute", "repute of <" + owner + ">" + std::to_string(serial)); break;
+            case 6: cell.set("hat", serial); break;
+            case 7: cell.get("mood").items().size() > 3 ? cell.set("mood", List()) : cell.append("mood", serial); break;
+            case 8: cell.allClients().call("count", serial); break;
+            case 9: cell.otherClients().call("count", serial); break;
+            case 10: cell.append("bag", bw::Dict{{"name", "épée"}, {"runes", List{1, -2}}}); break;
+            case 11: cell.erase("bag", item); break;
+            case 12: cell.setAt("bag", {item, "name"}, std::to_string(serial)); break;
+            default: cell.append("bag", serial % 1000, {item, "runes"}); break;
         }
     }
 

@@ -199,7 +199,10 @@ void Composer::ration(const Order& order, std::string& out) {
 }
 
 void Composer::serve(const Order& order, std::uint32_t place, std::string& out) {
-    if (place < order.view.slots.size()) return update(order, place, out);
+    if (place < order.view.slots.size()) {
+        update(order, place, out);
+        return;
+    }
     enter(order, order.review.newcomers[place - order.view.slots.size()]);
 }
 

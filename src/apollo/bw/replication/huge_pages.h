@@ -22,7 +22,10 @@ private:
     }
 
     void do_deallocate(void* bytes, std::size_t size, std::size_t alignment) override {
-        if (isLarge(size)) return orrery::giveSystemBytes(bytes, std::max(size, kPage));
+        if (isLarge(size)) {
+            orrery::giveSystemBytes(bytes, std::max(size, kPage));
+            return;
+        }
         std::pmr::new_delete_resource()->deallocate(bytes, size, alignment);
     }
 

@@ -39,8 +39,8 @@ void Replicator::remove(ClientId client, std::string& last) {
 }
 
 Witness* Replicator::ownerOf(EntityId player) const {
-    Witness* const* owner = owners_.find(player);
-    return owner != nullptr ? *owner : nullptr;
+    const Owner* owner = owners_.find(player);
+    return owner != nullptr ? owner->witness : nullptr;
 }
 
 const Stage::Seat* Replicator::watchedSeat(EntityId id) const {
@@ -75,7 +75,10 @@ void Replicator::answer(ClientId client, std::uint64_t ticket, std::span<const F
     found->second.own.push_back(journal_.add({.record = Record::Answer}, [&](ByteWriter& out) {
         out.writeCount(ticket);
         out.writeString(answer.error);
-        if (answer) return encodeAll(fields, answer.values, out);
+        if (answer) {
+            encodeAll(fields, answer.values, out);
+            return;
+        }
         // The text of an exception is for the server's log.
         out.writeString(answer.error == "BWInternalError" ? "" : answer.message);
     }));
@@ -96,7 +99,7 @@ void Replicator::clientGiven(ClientId client, Proxy& player) {
     witness.player = player.id();
     witness.places = &server_->populations()[player.type().id];
     owners_.erase(player.id());
-    owners_.insert(player.id(), &witness);
+    owners_.insert(player.id(), {&witness});
     witness.own.push_back(journal_.add({.record = Record::Player}, [&](ByteWriter& out) {
         out.writeCount(player.id());
         out.writeCount(player.type().id);
@@ -107,7 +110,10 @@ void Replicator::clientGiven(ClientId client, Proxy& player) {
 void Replicator::viewChanged(CellEntity& cell) {
     Witness* witness = ownerOf(cell.id());
     if (witness == nullptr) return;
-    if (cell.witness() != witness->client) return loseCell(*witness);
+    if (cell.witness() != witness->client) {
+        loseCell(*witness);
+        return;
+    }
     witness->sight = {.centre = {}, .radius = cell.aoiRadius(), .hysteresis = cell.aoiHysteresis()};
     if (std::exchange(witness->cell, &cell) == &cell) return;
     witness->own.push_back(journal_.add({.record = Record::Cell}, [&](ByteWriter& out) {

@@ -46,6 +46,10 @@ protected:
     [[nodiscard]] std::span<const ClientId> overflowing() const { return overflowing_; }
 
 private:
+    struct Owner {
+        Witness* witness = nullptr;
+    };
+
     [[nodiscard]] Witness* ownerOf(EntityId player) const;
     [[nodiscard]] const Stage::Seat* watchedSeat(EntityId id) const;
     void disown(Witness& witness);
@@ -65,7 +69,7 @@ private:
     HugePages pages_;
     std::pmr::unsynchronized_pool_resource memory_{&pages_};
     std::pmr::unordered_map<ClientId, Witness> witnesses_{&memory_};
-    orrery::IdMap<Witness*> owners_;  ///< By the player's id.
+    orrery::IdMap<Owner> owners_;     ///< By the player's id.
     std::vector<Witness*> arrivals_;  ///< By player, which is roughly the order of their rows.
     std::vector<Witness*> turns_;     ///< Neighbours follow each other, as they read the same subjects.
     bool turnsAreStale_ = false;

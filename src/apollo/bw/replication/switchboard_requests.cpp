@@ -65,9 +65,11 @@ void Switchboard::receive(ClientId client, std::string_view message) {
             readRequests(client, *session, in);
         }
     } catch (const Expulsion& expulsion) {
-        return close(client, expulsion.farewell, expulsion.what());
+        close(client, expulsion.farewell, expulsion.what());
+        return;
     } catch (const GameError& error) {
-        return close(client, Farewell::Malformed, error.what());
+        close(client, Farewell::Malformed, error.what());
+        return;
     }
     if (!login) return;
     session->state = State::Checking;
