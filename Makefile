@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 BUILD := build/release
 NEED := scripts/install-packages
 
-.PHONY: run serve program test asan tsan clang lint bench survival install wheel clean
+.PHONY: run serve program test asan tsan clang lint bench survival endurance install wheel clean
 .NOTPARALLEL:
 
 ## run: evolve the meadow; ARGS="--seed 2" adds options
@@ -76,10 +76,18 @@ bench:
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi
 	$(BUILD)/bench/abm_compare
 	bench/python $(BUILD)
+	bench/game $(BUILD)/bin/orrery
 
 ## survival: every shipped scenario is alive at tick 10,000 in 9 seeds of 10
 survival: program
 	scripts/survival $(BUILD)/bin/orrery scenarios/*.toml
+
+## endurance: the example game's meadow survives a million ticks of greedy players
+endurance:
+	@$(NEED) build serve mpi test bench
+	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
+	cmake --build --preset release -j $(JOBS) --target endurance
+	$(BUILD)/bench/endurance
 
 ## install: the program, libraries, headers, CMake package and scenarios, under PREFIX
 install:

@@ -24,6 +24,7 @@ dependencies:
   # The server
   - libboost-devel >=1.81
   - openssl >=3
+  - libsodium >=1.0.18
   # Runs over several machines
   - openmpi >=4
   # Tests

@@ -48,8 +48,14 @@ function(orrery_sources target)
 endfunction()
 
 # Writes the files of a folder as `{"name", {"bytes", size}},` each, for a source of the target to include.
+# Patterns may follow, which choose the files.
 function(orrery_embed target output folder)
-    file(GLOB names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*)
+    set(patterns ${ARGN})
+    if(NOT patterns)
+        set(patterns *)
+    endif()
+    list(TRANSFORM patterns PREPEND ${folder}/)
+    file(GLOB names CONFIGURE_DEPENDS RELATIVE ${folder} ${patterns})
     set(entries "")
     foreach(name IN LISTS names)
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})

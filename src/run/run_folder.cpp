@@ -14,8 +14,8 @@
 
 namespace orrery {
 
-FolderLock::FolderLock(const std::filesystem::path& folder, bool isNew) {
-    const std::string inUse = fmt::format("{} is being written by another run", folder.string());
+FolderLock::FolderLock(const std::filesystem::path& folder, bool isNew, std::string_view whyNot) {
+    const std::string inUse = fmt::format("{} {}", folder.string(), whyNot);
     try {
         file_.emplace(folder / ".lock", O_RDWR | O_CREAT | (isNew ? O_EXCL : 0));
     } catch (const std::system_error& error) {

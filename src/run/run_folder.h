@@ -17,7 +17,9 @@ inline constexpr const char* kSweepFile = "sweep.json";
 class FolderLock {
 public:
     /// Throws InputError if another process or thread has it, or if the folder `isNew` and another came first.
-    FolderLock(const std::filesystem::path& folder, bool isNew);
+    /// The message is then the folder and `whyNot`.
+    FolderLock(const std::filesystem::path& folder, bool isNew,
+               std::string_view whyNot = "is being written by another run");
 
 private:
     std::optional<OpenFile> file_;

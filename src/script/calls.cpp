@@ -101,6 +101,10 @@ void addCellCalls(PyObject* module) {
            [](CellEntity& cell, float radius, float margin) { cell.setAoIRadius(radius, margin); });
     define(module, "harvest",
            [](CellEntity& cell, std::string_view field, Energy most) { return cell.harvest(field, most); });
+    define(module, "survey", [](CellEntity& cell, std::string_view field, int radius) {
+        const std::string picture = cell.survey(field, radius);
+        return Ref::own(PyBytes_FromStringAndSize(picture.data(), std::ssize(picture)));
+    });
     define(module, "hunt", [](CellEntity& cell, bw::EntityId actor, float reach) { return cell.hunt(actor, reach); });
 }
 

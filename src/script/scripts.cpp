@@ -80,12 +80,13 @@ PromptAnswer Scripts::evaluate(std::uint64_t session, std::string_view line, bw:
     const auto work = [&] {
         const Ref answer = callMethod(game().bridge, "evaluate", session, line);
         return PromptAnswer{std::string(utf8(attribute(answer, "output"))),
-                            fromPython<bool>(attribute(answer, "wants_more"))};
+                            fromPython<bool>(attribute(answer, "wants_more")),
+                            fromPython<bool>(attribute(answer, "failed"))};
     };
     try {
         return game().run(side == bw::Side::Cell ? side : bw::Side::Base, work);
     } catch (const ScriptError& error) {
-        return {std::string(error.what()) + '\n'};
+        return {.output = std::string(error.what()) + '\n', .failed = true};
     }
 }
 

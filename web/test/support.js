@@ -15,7 +15,12 @@ export const orrery = built("bin/orrery");
 
 export function launchBrowser() {
   const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"];
+  const args = [
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-accelerated-2d-canvas",
+    "--disable-quic",
+  ];
   return chromium.launch({ executablePath, args });
 }
 

@@ -59,6 +59,7 @@ function take(frame: Frame): void {
   run = status.run;
   if (frame.head.world) parameters.show(world.parameters);
   document.body.classList.toggle("no-map", world.maps.length === 0);
+  document.body.classList.toggle("game", status.isGame);
   stage.take(frame, world);
   actor.take(frame, world);
   charts.take(frame);

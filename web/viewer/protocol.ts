@@ -46,6 +46,8 @@ export interface Status {
   nextId: number;
   counts: number[];
   paused: boolean;
+  /** A game keeps its own time, so it cannot be paused, hurried or restarted. */
+  isGame: boolean;
   /** Ticks a second; 0 is unlimited. */
   speed: number;
   ending: "" | "completed" | "finished" | "extinct";

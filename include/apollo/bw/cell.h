@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -84,6 +85,9 @@ public:
 
     /// Moves up to `most` from the world's field, in the cell where it stands, to its account. Returns what moved.
     orrery::Energy harvest(std::string_view field, orrery::Energy most);
+    /// The world's field in the square of cells that reaches `radius` from its own, for a client to draw: a byte a
+    /// cell, in rows from south to north, with 255 for the field's ceiling and 0 beyond the world.
+    [[nodiscard]] std::string survey(std::string_view field, int radius) const;
     /// Kills an actor within `reach` metres and takes its energy. Nothing if it is out of reach, or has gone.
     std::optional<orrery::Energy> hunt(EntityId actor, float reach);
 

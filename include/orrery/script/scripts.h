@@ -35,6 +35,7 @@ struct GameSettings {
 struct PromptAnswer {
     std::string output;      ///< What the line printed, its value, or its traceback.
     bool wantsMore = false;  ///< The statement is not finished, and nothing has run yet.
+    bool failed = false;     ///< It raised an exception.
 };
 
 /// A game's scripts, as the base and cell parts of a server's entities. It is the process's Python interpreter: only

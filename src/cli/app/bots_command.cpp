@@ -1,25 +1,21 @@
-#include <sys/resource.h>
-
 #include <fmt/core.h>
 
 #include <stdexcept>
 
 #include "cli/app/commands.h"
 #include "cli/app/interruption.h"
+#include "net/open_files.h"
 
 namespace orrery {
 
 #ifdef ORRERY_SERVER
 int botsCommand(client::BotOptions options) {
-    constexpr rlim_t kOtherFiles = 32;
-    rlimit files{};
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    if (setrlimit(RLIMIT_NOFILE, &files) != 0 || options.count + kOtherFiles > files.rlim_cur) {
+    constexpr std::size_t kOtherFiles = 32;
+    if (const std::size_t files = raiseOpenFileLimit(); options.count + kOtherFiles > files) {
         throw InputError(
             fmt::format("--count: each bot needs a socket, and this process may open only {} files; "
                         "see ulimit -Hn",
-                        files.rlim_cur));
+                        files));
     }
     const Interruption interruption;
     options.shouldStop = Interruption::asked;

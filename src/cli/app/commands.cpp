@@ -21,6 +21,8 @@
 namespace orrery {
 namespace {
 
+constexpr const char* kNoServer = "this build has no server; `make serve` or `make install` builds one that has";
+
 void loadPlugins(const Program& program, const Arguments& arguments) {
     for (const auto& plugin : arguments.plugins) program.loadPlugin(plugin);
 }
@@ -199,6 +201,7 @@ int sweepCommand(const Program& program, const Arguments& arguments) {
 
 #ifdef ORRERY_SERVER
 int serveCommand(const Program& program, const Arguments& arguments) {
+    if (program.games && program.games->serve(program, arguments)) return kExitDone;
     const Interruption interruption;
     ServeRequest request{arguments.model, arguments.run, arguments.address};
     request.run.keepGoing = [](Tick) { return !Interruption::asked(); };
@@ -217,13 +220,19 @@ int serveCommand(const Program& program, const Arguments& arguments) {
     return exitStatusOf(serve(loaderWithPlugins(program, arguments), request));
 }
 #else
-int serveCommand(const Program&, const Arguments&) {
-    throw InputError("this build has no server; `make serve` or `make install` builds one that has");
-}
+int serveCommand(const Program&, const Arguments&) { throw InputError(kNoServer); }
 #endif
 
+int consoleCommand(const Program& program, const Arguments& arguments) {
+    if (!program.games) throw InputError(kNoServer);
+    return program.games->console(arguments);
+}
+
 int checkCommand(const Program& program, const Arguments& arguments) {
-    if (program.checkGame && program.checkGame(arguments.model.file, arguments.json)) return kExitDone;
+    if (program.checkGame && program.checkGame(arguments.model.file, arguments.json)) {
+        if (program.games && !arguments.json) program.games->checkSettings(program, arguments);
+        return kExitDone;
+    }
     const LoadedModel model = loaderWithPlugins(program, arguments)(arguments.model);
     const Simulation& simulation = *model.simulation;
     Statistics(simulation).sample();
@@ -248,8 +257,10 @@ int checkCommand(const Program& program, const Arguments& arguments) {
     return kExitDone;
 }
 
-int newCommand(const Program& program, const std::filesystem::path& folder) {
+int newCommand(const Program& program, const std::filesystem::path& folder, bool isGame) {
     if (folder.empty()) throw InputError("the folder needs a name");
+    if (isGame && !program.games) throw InputError(kNoServer);
+    if (isGame) return program.games->create(folder);
     const std::filesystem::path file = makeOutFolder(folder, "") / "scenario.toml";
     replaceFile(file, program.starterScenario);
     fmt::print("Wrote {0}. Run it with:\n  {1} run {0}\n", file.string(), program.name);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include <orrery/client/bots.h>
@@ -22,11 +23,12 @@ struct Arguments {
     ModelRequest model;
     RunOptions run;
     std::vector<std::filesystem::path> plugins;
-    std::filesystem::path folder;  ///< Of the run to resume or fork.
+    std::filesystem::path folder;  ///< Of the run to resume or fork, or the game whose console it is.
     std::optional<Tick> at;
     SweepRequest sweep;  ///< Apart from its model and run.
     ServerAddress address;
     client::BotOptions bots;
+    std::vector<std::string> words;  ///< A line for a game's console.
     bool quiet = false;
     bool json = false;
 };
@@ -37,8 +39,9 @@ int forkCommand(const Program& program, const Arguments& arguments);
 int sweepCommand(const Program& program, const Arguments& arguments);
 int serveCommand(const Program& program, const Arguments& arguments);
 int botsCommand(client::BotOptions options);
+int consoleCommand(const Program& program, const Arguments& arguments);
 int exportCommand(const Program& program, const Arguments& arguments);
 int checkCommand(const Program& program, const Arguments& arguments);
-int newCommand(const Program& program, const std::filesystem::path& folder);
+int newCommand(const Program& program, const std::filesystem::path& folder, bool isGame);
 
 }  // namespace orrery

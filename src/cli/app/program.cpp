@@ -148,9 +148,11 @@ CLI::App& addExport(CLI::App& app, const Program& program, Arguments& arguments)
 }
 
 CLI::App& addServe(CLI::App& app, const Program& program, Arguments& arguments) {
-    CLI::App& serve = *app.add_subcommand("serve", "Run a world that can be watched and steered in a browser");
-    const char* const path =
-        program.needsScenario ? "A scenario, or a run's folder to go on from" : "A run's folder to go on from";
+    CLI::App& serve = *app.add_subcommand(
+        "serve", program.games ? "Host a game, or run a world that can be watched and steered in a browser"
+                               : "Run a world that can be watched and steered in a browser");
+    const char* const path = program.needsScenario ? "A scenario, a game's folder, or a run's folder to go on from"
+                                                   : "A run's folder to go on from";
     serve.add_option("PATH", arguments.model.file, path)->required(program.needsScenario)->type_name("");
     ServerAddress& address = arguments.address;
     addCount(serve, "--port", address.port, 0, 65535,
@@ -178,6 +180,14 @@ void addBots(CLI::App& app, client::BotOptions& options) {
         ->type_name("TEXT");
     bots.add_option("--password", options.password, "Of all their accounts")->type_name("TEXT");
     bots.add_option("--trust", options.trusted, "Certificates in PEM, in place of the system's")->type_name("FILE");
+}
+
+void addConsole(CLI::App& app, Arguments& arguments) {
+    CLI::App& console = *app.add_subcommand("console", "Open the operator's prompt into a running game");
+    console.add_option("PATH", arguments.folder, "The game's folder")->required()->type_name("");
+    console
+        .add_option("LINE", arguments.words, "Run only this, such as /help; else read the lines from standard input")
+        ->type_name("");
 }
 
 void refuseExtras(const CLI::App& app) {
@@ -221,9 +231,12 @@ int parseAndRun(int argc, char** argv, const Program& program, const Launch& lau
     addModelOptions(check, program, arguments);
     check.add_flag("--json", arguments.json, "Print JSON, with every default filled in");
     std::filesystem::path newFolder;
+    bool isNewGame = false;
     if (!program.starterScenario.empty()) {
-        CLI::App& create = *app.add_subcommand("new", "Write a small working scenario to start from");
+        CLI::App& create = *app.add_subcommand("new", "Write a small working scenario, or game, to start from");
         create.add_option("DIR", newFolder, "A new or empty folder")->required()->type_name("");
+        create.add_flag("--game", isNewGame, "A game for browsers, in a living meadow");
+        addConsole(app, arguments);
         addBots(app, arguments.bots);
     }
 
@@ -244,7 +257,8 @@ int parseAndRun(int argc, char** argv, const Program& program, const Launch& lau
     if (exporting.parsed()) return exportCommand(program, arguments);
     if (check.parsed()) return checkCommand(program, arguments);
     if (!program.starterScenario.empty() && app.got_subcommand("bots")) return botsCommand(arguments.bots);
-    if (!app.get_subcommands().empty()) return newCommand(program, newFolder);
+    if (!program.starterScenario.empty() && app.got_subcommand("console")) return consoleCommand(program, arguments);
+    if (!app.get_subcommands().empty()) return newCommand(program, newFolder, isNewGame);
     fmt::print(stderr, "{}", app.help());
     return kExitBadInput;
 }

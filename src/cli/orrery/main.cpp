@@ -3,6 +3,7 @@
 
 #include "cli/app/program.h"
 #include "cli/orrery/check_game.h"
+#include "cli/orrery/game_commands.h"
 
 namespace {
 
@@ -24,14 +25,19 @@ void loadPlugin(const std::filesystem::path& file) {
 
 int main(int argc, char** argv) {
     initAprilLibrary();
-    const int status = orrery::runProgram(argc, argv,
-                                          {.name = "orrery",
-                                           .description = "Orrery evolves living worlds.",
-                                           .load = load,
-                                           .needsScenario = true,
-                                           .loadPlugin = loadPlugin,
-                                           .starterScenario = kStarter,
-                                           .checkGame = orrery::checkGame});
+    const orrery::Program program{
+        .name = "orrery",
+        .description = "Orrery evolves living worlds.",
+        .load = load,
+        .needsScenario = true,
+        .loadPlugin = loadPlugin,
+        .starterScenario = kStarter,
+        .checkGame = orrery::checkGame,
+#ifdef ORRERY_SERVER
+        .games = orrery::gameCommands(),
+#endif
+    };
+    const int status = orrery::runProgram(argc, argv, program);
     endAprilLibrary();
     return status;
 }

@@ -63,6 +63,9 @@ class CellPart(Part):
     def harvest(self, field: str, most: int) -> int:
         return native.harvest(self, field, most)
 
+    def survey(self, field: str, radius: int) -> bytes:
+        return native.survey(self, field, radius)
+
     def hunt(self, actor: Any, reach: float) -> int | None:
         return native.hunt(self, getattr(actor, "id", actor), reach)
 

@@ -15,6 +15,7 @@ MOST_CHARACTERS = 1 << 20  # Of one statement, and of what one line prints.
 class Answer(NamedTuple):
     output: str
     wants_more: bool
+    failed: bool
 
 
 class _Output(io.StringIO):
@@ -72,7 +73,7 @@ def evaluate(id: int, text: str) -> Answer:
         failure = f"{describe(error)}\n"
     finally:
         sys.stdin, sys.stdout, sys.stderr, sys.displayhook = outer
-    return Answer(printable(output.getvalue()) + failure, bool(session.pending))
+    return Answer(printable(output.getvalue()) + failure, bool(session.pending), bool(failure))
 
 
 def end_session(id: int) -> None:

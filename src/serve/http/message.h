@@ -10,7 +10,7 @@ namespace orrery::http {
 struct Request {
     std::string path;             ///< Decoded. It starts with a slash.
     std::string query{};          ///< As it was sent, without the question mark.
-    std::string peer{};           ///< The IP address at the other end, which may be a proxy's.
+    std::string peer{};           ///< The IP address at the other end, or the one that a local proxy forwards for.
     std::string authorization{};  ///< That header.
 
     /// Nothing unless `target` is a well-formed path, with or without a query.

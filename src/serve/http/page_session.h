@@ -85,7 +85,7 @@ private:
         std::optional<Request> request = Request::parse(raw.target());
         if (!request || !parser_->is_done()) return refusalOf(beast::http::error::bad_target);
         if (!rate_.take()) return Response{429, "Too many requests.\n"};
-        request->peer = peer_;
+        request->peer = visitorBehindProxy(raw).value_or(peer_);
         request->authorization = raw[field::authorization];
         if (!beast::websocket::is_upgrade(raw)) return routes_.answer(*request);
 
@@ -123,6 +123,16 @@ private:
                 self->read();
             }
         });
+    }
+
+    /// Only a proxy on this machine is believed, and only in the last address, which is the one that it added.
+    [[nodiscard]] std::optional<std::string> visitorBehindProxy(const RawRequest& raw) const {
+        ErrorCode error;
+        if (names_.publicUrl().empty() || !asio::ip::make_address(peer_, error).is_loopback()) return std::nullopt;
+        std::string list;
+        for (auto [header, end] = raw.equal_range("X-Forwarded-For"); header != end; ++header) list = header->value();
+        const asio::ip::address visitor = asio::ip::make_address(list.substr(list.find_last_of(", ") + 1), error);
+        return error ? std::nullopt : std::optional(visitor.to_string());
     }
 
     Wire wire_;

@@ -73,4 +73,12 @@ std::variant<Ack, Ping, View, Order> parseMessage(std::string_view text) {
     }
 }
 
+std::string withoutOption(std::string_view refusal, const Order& order) {
+    const std::string setting = order.name + '=' + order.value + ": ";
+    for (const std::string_view lead : {std::string_view("--set: "), std::string_view(setting)}) {
+        if (refusal.starts_with(lead)) refusal.remove_prefix(lead.size());
+    }
+    return std::string(refusal);
+}
+
 }  // namespace orrery::viewer

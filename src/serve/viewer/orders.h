@@ -53,4 +53,7 @@ struct Order {
 /// Throws std::invalid_argument.
 [[nodiscard]] std::variant<Ack, Ping, View, Order> parseMessage(std::string_view text);
 
+/// A refusal begins by quoting `--set`, which nobody has typed here.
+[[nodiscard]] std::string withoutOption(std::string_view refusal, const Order& order);
+
 }  // namespace orrery::viewer

@@ -27,15 +27,6 @@ std::string causeOf(const std::exception& failure) {
     return failure.what();
 }
 
-/// A refusal begins by quoting `--set`, which nobody has typed here.
-std::string withoutOption(std::string_view refusal, const Order& order) {
-    const std::string setting = fmt::format("{}={}: ", order.name, order.value);
-    for (const std::string_view lead : {std::string_view("--set: "), std::string_view(setting)}) {
-        if (refusal.starts_with(lead)) refusal.remove_prefix(lead.size());
-    }
-    return std::string(refusal);
-}
-
 /// Runs one world after another at the pace that is asked for, and carries out the page's orders.
 class Conductor {
 public:
@@ -169,7 +160,7 @@ private:
             throw;
         } catch (const std::exception& refusal) {
             // A model that is built with a new value may throw anything, and the one that runs is unharmed.
-            viewer_.answer(order, withoutOption(refusal.what(), order), true);
+            viewer_.answer(order, viewer::withoutOption(refusal.what(), order), true);
         }
     }
 

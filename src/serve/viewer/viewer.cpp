@@ -1,16 +1,13 @@
 #include "serve/viewer/viewer.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-#include <openssl/crypto.h>
-#include <openssl/rand.h>
 
-#include <array>
-#include <stdexcept>
+#include <algorithm>
 
 #include <orrery/engine/mind.h>
 
 #include "run/report/chart_choice.h"
+#include "serve/http/token.h"
 #include "serve/viewer/camera.h"
 #include "serve/viewer/page.h"
 #include "serve/viewer/portrait.h"
@@ -28,10 +25,11 @@ constexpr auto kLookInterval = 5ms;
 /// Unanswered, which covers a slow line. A page that draws nothing, such as a hidden tab, gets nothing more.
 constexpr std::uint64_t kMaxFramesUnderWay = 3;
 
-std::string newToken() {
-    std::array<unsigned char, 16> bytes{};
-    if (RAND_bytes(bytes.data(), bytes.size()) != 1) throw std::runtime_error("there are no random bytes for a token");
-    return fmt::format("{:02x}", fmt::join(bytes, ""));
+/// A game's measures are of its server, which its operator has come to see.
+void putMeasuresFirst(std::vector<Chart>& charts, const History& history) {
+    std::ranges::stable_partition(charts, [&](const Chart& chart) {
+        return !chart.lines.empty() && history.series()[chart.lines[0].series].role == Role::Measure;
+    });
 }
 
 }  // namespace
@@ -71,15 +69,13 @@ struct Viewer::Watcher {
 };
 
 Viewer::Viewer(http::Server& server, const std::string& path) {
-    const std::string token = newToken();
+    const std::string token = http::newToken();
     // After the #, a browser keeps it to itself.
     link_ = fmt::format("{}{}#token={}", server.url(), path.substr(1), token);
     server.addPage(path, [path](const http::Request& request) { return pageFile(request.path.substr(path.size())); });
     const auto admit = [token, gallery = gallery_](const http::Request& request,
                                                    const std::shared_ptr<http::Socket>& socket) {
-        const std::string given = request.parameter("token").value_or("");
-        const bool isRight =
-            given.size() == token.size() && CRYPTO_memcmp(given.data(), token.data(), token.size()) == 0;
+        const bool isRight = http::isToken(request.parameter("token").value_or(""), token);
         if (!isRight) socket->close(kWrongToken, "the token is wrong");
         return isRight ? gallery->seat(socket) : nullptr;
     };
@@ -197,8 +193,9 @@ std::string Viewer::frameFor(Watcher& watcher, const Playback& playback, const H
     }
     if (now >= watcher.chartedAt + kChartInterval || playback.isPaused || !playback.ending.empty()) {
         watcher.chartedAt = now;
-        frame.head["statistics"] =
-            watcher.run.statistics.news(history, chooseCharts(*model_.simulation, history), frame);
+        std::vector<Chart> charts = chooseCharts(*model_.simulation, history);
+        if (playback.isGame) putMeasuresFirst(charts, history);
+        frame.head["statistics"] = watcher.run.statistics.news(history, charts, frame);
         frame.head["genes"] = watcher.run.genes.news(genes_->history(), genes_->charts(), frame);
     }
     return frame.bytes();
@@ -215,7 +212,8 @@ Json Viewer::statusOf(const Playback& playback) const {
             {"speed", playback.speed},
             {"ending", playback.ending},
             {"howItEnded", playback.howItEnded},
-            {"folder", playback.folder}};
+            {"folder", playback.folder},
+            {"isGame", playback.isGame}};
 }
 
 void Viewer::fail(const std::string& reason) {

@@ -28,6 +28,7 @@ struct Playback {
     std::string howItEnded{};
     std::string folder{};
     Edits waiting{};
+    bool isGame = false;  ///< It keeps its own time, so the page offers no pause, speed or restart.
 };
 
 /// A simulation's page, for whoever holds its token. It shows and never changes: the controls reach its owner as

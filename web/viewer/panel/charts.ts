@@ -134,8 +134,12 @@ export class Charts {
     this.isStale = false;
     const chartsOf = (history: History) => history.charts.map((chart) => ({ chart, history }));
     const all = chartsOf(this.statistics);
-    // Near the top, after the populations and their energy.
-    if (all.length > 0) all.splice(2, 0, ...chartsOf(this.genes));
+    // After the populations and their energy.
+    const populations = Math.max(
+      all.findIndex(({ chart }) => chart.title === "Populations"),
+      0,
+    );
+    if (all.length > 0) all.splice(populations + 2, 0, ...chartsOf(this.genes));
     const charts = all.map(({ chart }) => chart);
     rebuild(this.element, charts, () => {
       for (const figure of this.figures) figure.destroy();

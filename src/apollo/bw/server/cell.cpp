@@ -93,6 +93,10 @@ orrery::Energy CellEntity::harvest(std::string_view field, orrery::Energy most) 
     return realm().ecosystem.harvest(*this, field, most);
 }
 
+std::string CellEntity::survey(std::string_view field, int radius) const {
+    return realm().ecosystem.survey(*this, field, radius);
+}
+
 std::optional<orrery::Energy> CellEntity::hunt(EntityId actor, float reach) {
     return realm().ecosystem.hunt(*this, actor, checkedAmount("a reach", reach));
 }

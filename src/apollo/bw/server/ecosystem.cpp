@@ -37,6 +37,19 @@ Population populationOf(const EntityType& type, const orrery::Table* table) {
     return actors;
 }
 
+orrery::EnergyField& fieldOf(const orrery::Simulation* world, std::string_view name) {
+    if (world == nullptr) throw GameError(Fault::State, "the game has no world, and so no fields");
+    if (auto* field = world->find<orrery::EnergyField>(name)) return *field;
+    std::vector<std::string> names;
+    for (const auto* each : world->all<orrery::EnergyField>()) names.push_back(each->name());
+    throw GameError(Fault::Name, fmt::format("the world has no field '{}'; {}", name, orrery::suggest(name, names)));
+}
+
+orrery::Coord placeOf(const CellEntity& cell) {
+    const Vector3 at = cell.position();
+    return {static_cast<int>(std::floor(at.x)), static_cast<int>(std::floor(at.z))};
+}
+
 }  // namespace
 
 void addActorTypes(Definitions& definitions, const orrery::Simulation& world) {
@@ -119,19 +132,42 @@ bool Ecosystem::give(EntityId owner, EntityId receiver, Energy amount) {
 }
 
 orrery::Energy Ecosystem::harvest(const CellEntity& cell, std::string_view fieldName, Energy most) {
-    if (accounts_ == nullptr) throw GameError(Fault::State, "the game has no world to harvest");
-    auto* field = realm_.options.world->find<orrery::EnergyField>(fieldName);
-    if (field == nullptr) {
-        std::vector<std::string> names;
-        for (const auto* each : realm_.options.world->all<orrery::EnergyField>()) names.push_back(each->name());
-        throw GameError(Fault::Name,
-                        fmt::format("the world has no field '{}'; {}", fieldName, orrery::suggest(fieldName, names)));
-    }
-    const Vector3 at = cell.position();
-    const orrery::Coord place{static_cast<int>(std::floor(at.x)), static_cast<int>(std::floor(at.z))};
+    orrery::EnergyField* field = &fieldOf(realm_.options.world.get(), fieldName);
+    const orrery::Coord place = placeOf(cell);
     if (cell.spaceId() != Server::defaultSpace() || !field->bounds().contains(place)) return 0;
     return withAccount(keyOf(cell.id()),
                        [&](Energy& own) { return field->harvest(field->bounds().cellAt(place), own, most); });
+}
+
+std::string Ecosystem::survey(const CellEntity& cell, std::string_view fieldName, int radius) const {
+    constexpr int kMaxRadius = 127;
+    if (radius < 0 || radius > kMaxRadius) {
+        throw GameError(Fault::Value,
+                        fmt::format("a survey's radius must be from 0 to {}, not {}", kMaxRadius, radius));
+    }
+    const orrery::EnergyField& field = fieldOf(realm_.options.world.get(), fieldName);
+    const int side = (2 * radius) + 1;
+    std::string picture(static_cast<std::size_t>(side) * side, '\0');
+    if (cell.spaceId() != Server::defaultSpace()) return picture;
+    const orrery::Bounds& bounds = field.bounds();
+    const auto [width, height] = std::pair<int, int>(bounds.width, bounds.height);
+    const auto inside = [&](int at, int size) { return torus_ ? ((at % size) + size) % size : at; };
+    const orrery::Coord centre = placeOf(cell);
+    const double scale = 255 / std::max(field.ceiling(), 1.0);
+    std::vector<double> line(side);
+    for (int row = 0; row < side; ++row) {
+        std::ranges::fill(line, 0);
+        for (int column = 0; column < side;) {
+            const orrery::Coord at{inside(centre.x - radius + column, width), inside(centre.y - radius + row, height)};
+            const int run = bounds.contains(at) ? std::min(side - column, width - at.x) : 1;
+            if (bounds.contains(at)) field.read(bounds.cellAt(at), std::span(line).subspan(column, run));
+            column += run;
+        }
+        std::ranges::transform(line, picture.begin() + (std::ptrdiff_t{row} * side), [&](double held) {
+            return static_cast<char>(static_cast<int>(std::min((held * scale) + 0.5, 255.0)));
+        });
+    }
+    return picture;
 }
 
 std::optional<orrery::Energy> Ecosystem::hunt(const CellEntity& cell, EntityId actor, float reach) {

@@ -30,6 +30,7 @@ public:
     bool spend(EntityId owner, Energy amount);
     bool give(EntityId owner, EntityId receiver, Energy amount);
     Energy harvest(const CellEntity& cell, std::string_view fieldName, Energy most);
+    [[nodiscard]] std::string survey(const CellEntity& cell, std::string_view fieldName, int radius) const;
     std::optional<Energy> hunt(const CellEntity& cell, EntityId actor, float reach);
 
     /// The account of an entity that has no database id.

@@ -23,6 +23,17 @@ def test_actors_are_entities_that_can_only_be_read():
     assert actor in [other for _, other, *_ in heard_by(cell, "cell")]
 
 
+def test_a_survey_shows_the_field_around_and_over_the_edge():
+    base, cell = yield from standing((0.5, 0, 0.5))
+    cell.harvest("grass", 20)
+    cell.position = (-0.5, 0, 0.5)
+    same(list(cell.survey("grass", 1)), [128, 128, 128, 128, 128, 0, 128, 128, 128])
+    cell.position = (0.5, 0, 1.5)
+    same(cell.survey("grass", 1).index(0), 1)
+    with raises(ValueError, "radius"):
+        cell.survey("grass", 128)
+
+
 def test_energy_moves_through_the_ledger():
     base, cell = yield from standing((10.5, 0, 10.5))
     same((cell.energy, cell.harvest("grass", 15), cell.harvest("grass", 15), base.energy), (0, 15, 5, 20))

@@ -1,0 +1,5 @@
+<root>
+    <ClientServerEntities>
+        <Player/>
+    </ClientServerEntities>
+</root>

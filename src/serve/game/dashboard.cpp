@@ -1,0 +1,87 @@
+#include "serve/game/dashboard.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace orrery::game {
+
+Dashboard::Dashboard(http::Server& web, std::string name, std::string folder, double ticksPerSecond)
+    : viewer_(web, "/operator/"),
+      name_(std::move(name)),
+      playback_{.speed = ticksPerSecond, .folder = std::move(folder), .isGame = true} {}
+
+void Dashboard::addMeasures(Simulation& world) const {
+    const Vitals& before = reading_.before;
+    const Vitals& after = reading_.after;
+    const auto kilobytesASecond = [this](std::uint64_t bytes) {
+        return static_cast<double>(bytes) / 1000 / reading_.seconds;
+    };
+    world.addMeasure("Tick time (ms)", [&] {
+        return 1000 * (after.tickSeconds - before.tickSeconds) / static_cast<double>(after.ticks - before.ticks);
+    });
+    world.addMeasure("Longest tick (ms)", [this] { return 1000 * reading_.longestTick; });
+    world.addMeasure("Clients", [&] { return after.server.clients; });
+    world.addMeasure("Base entities", [&] { return after.server.bases; });
+    world.addMeasure("Cell entities", [&] { return after.server.cells; });
+    world.addMeasure("Sent (kB/s)", [&, kilobytesASecond] {
+        return kilobytesASecond(after.sessions.bytesSent - before.sessions.bytesSent);
+    });
+    world.addMeasure("Received (kB/s)", [&, kilobytesASecond] {
+        return kilobytesASecond(after.sessions.bytesReceived - before.sessions.bytesReceived);
+    });
+    world.addMeasure("Script errors", [&] { return after.errors(); });
+}
+
+void Dashboard::follow(const LoadedModel& model) {
+    if (charts_ && charts_->world == model.simulation) return;
+    LoadedModel shown = model;
+    shown.name = name_;
+    auto charts = std::make_unique<Charts>(model.simulation);
+    if (charts_ && !charts_->history.points().empty() && charts_->statistics.header() == charts->statistics.header()) {
+        Archive past;
+        charts_->history.save(past);
+        charts->history.load(past);
+        viewer_.follow(shown);
+    } else {
+        viewer_.start(shown);
+    }
+    charts_ = std::move(charts);
+    playback_.waiting.clear();
+}
+
+void Dashboard::note(const LoadedModel& model, const Vitals& vitals, double seconds) {
+    reading_.longestTick = std::max(reading_.longestTick, seconds);
+    if (static_cast<double>(vitals.ticks - reading_.after.ticks) < playback_.speed) return;
+    const Clock::time_point now = Clock::now();
+    reading_.seconds = std::chrono::duration<double>(now - std::exchange(readAt_, now)).count();
+    reading_.before = std::exchange(reading_.after, vitals);
+    charts_->history.add(model.simulation->time(), charts_->statistics.sample());
+    reading_.longestTick = 0;
+}
+
+void Dashboard::serve(Habitat& habitat, const std::function<void()>& save, Clock::time_point idleUntil) {
+    for (const viewer::Order& order : viewer_.takeOrders()) {
+        viewer_.refresh();
+        try {
+            viewer_.answer(order, obey(order, habitat, save));
+        } catch (const std::exception& refusal) {
+            viewer_.answer(order, viewer::withoutOption(refusal.what(), order), true);
+        }
+    }
+    viewer_.show(playback_, charts_->history, idleUntil);
+}
+
+std::string Dashboard::obey(const viewer::Order& order, Habitat& habitat, const std::function<void()>& save) {
+    if (order.verb == viewer::Order::Verb::Save) {
+        save();
+        return "Saved the game in " + playback_.folder;
+    }
+    if (order.verb != viewer::Order::Verb::Set) throw InputError("a game keeps its own time");
+    habitat.timeline().change({viewer::settingFor(habitat.model(), order.name, order.value)});
+    playback_.waiting[order.name] = order.value;
+    return fmt::format("{} is {} until the server stops; the scenario is read at each start", order.name, order.value);
+}
+
+}  // namespace orrery::game

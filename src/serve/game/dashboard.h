@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "run/history.h"
+#include "serve/game/habitat.h"
+#include "serve/game/vitals.h"
+#include "serve/viewer/viewer.h"
+
+namespace orrery::game {
+
+/// The operator's page: the viewer, with charts of the server beside those of its ecosystem.
+class Dashboard {
+public:
+    using Clock = viewer::Clock;
+
+    Dashboard(http::Server& web, std::string name, std::string folder, double ticksPerSecond);
+
+    /// With the token.
+    [[nodiscard]] const std::string& link() const { return viewer_.link(); }
+
+    /// Gives a world the measures that become the server's charts.
+    void addMeasures(Simulation& world) const;
+    /// After each tick, which took so many seconds. It throws if the ecosystem's energy does not add up.
+    void note(const LoadedModel& model, const Vitals& vitals, double seconds);
+    /// Shows a world, at first and whenever it has been built again.
+    void follow(const LoadedModel& model);
+    /// Carries out the page's orders, and sends it frames. `save` saves the game.
+    void serve(Habitat& habitat, const std::function<void()>& save, Clock::time_point idleUntil);
+
+private:
+    /// A point of the charts.
+    struct Reading {
+        Vitals before{};
+        Vitals after{};
+        double seconds = 1;
+        double longestTick = 0;
+    };
+
+    /// The history refers to the statistics, and those to the world.
+    struct Charts {
+        explicit Charts(std::shared_ptr<Simulation> of) : world(std::move(of)) {}
+
+        std::shared_ptr<Simulation> world;
+        Statistics statistics{*world};
+        History history{statistics.series()};
+    };
+
+    [[nodiscard]] std::string obey(const viewer::Order& order, Habitat& habitat, const std::function<void()>& save);
+
+    viewer::Viewer viewer_;
+    std::string name_;
+    viewer::Playback playback_;
+    Reading reading_;
+    Clock::time_point readAt_ = Clock::now();
+    std::unique_ptr<Charts> charts_;
+};
+
+}  // namespace orrery::game

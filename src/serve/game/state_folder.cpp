@@ -1,0 +1,46 @@
+#include "serve/game/state_folder.h"
+
+#include <fmt/core.h>
+
+#include <orrery/serve/game.h>
+
+#include "run/files.h"
+#include "serve/http/token.h"
+
+namespace orrery {
+namespace game {
+
+void StateFolder::makePrivate() const {
+    try {
+        std::filesystem::create_directories(path);
+        std::filesystem::permissions(path, std::filesystem::perms::owner_all);
+    } catch (const std::filesystem::filesystem_error& error) {
+        throw InputError(fmt::format("cannot keep the game in {}: {}", path.string(), error.code().message()));
+    }
+}
+
+std::string StateFolder::metricsToken() const {
+    constexpr std::size_t kMaxBytes = 4096;
+    const std::filesystem::path file = path / "metrics.token";
+    if (!std::filesystem::exists(file)) replaceFile(file, http::newToken() + '\n');
+    std::string token = readFile(file, kMaxBytes);
+    token.erase(token.find_last_not_of(" \t\r\n") + 1);
+    if (token.empty()) throw InputError(file.string() + " is empty; remove it to get a new token");
+    return token;
+}
+
+StateLock::StateLock(const StateFolder& state) {
+    state.makePrivate();
+    lock_.emplace(state.path, false, "is in use: another process is serving this game");
+}
+
+}  // namespace game
+
+std::optional<std::filesystem::path> findGame(const std::filesystem::path& path) {
+    const auto scripts = path.empty() ? std::nullopt : apollo::bw::Definitions::findScripts(path);
+    if (!scripts) return std::nullopt;
+    const std::filesystem::path whole = std::filesystem::canonical(path);
+    return *scripts == path && whole.filename() == "scripts" ? whole.parent_path() : path;
+}
+
+}  // namespace orrery
