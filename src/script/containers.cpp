@@ -67,7 +67,7 @@ Ref joined(const std::shared_ptr<Root>& root, bw::Path path, const bw::DataType&
     if (value.isVector()) return makeVector(value.floats(), true);
     if (type.kind == bw::TypeKind::Tuple) {
         // Making an object may collect garbage, and so run a script that changes the value.
-        const bw::List items = value.items();
+        const bw::List items = value.items();  // NOLINT(performance-unnecessary-copy-initialization)
         return Ref::own(PyList_AsTuple(makeList(items.size(), [&](std::uint32_t index) {
             return joined(root, below(path, index), *type.element, items[index]);
         })));
@@ -214,6 +214,17 @@ void setField(PyObject* self, PyObject* name, PyObject* value) {
     setStep(PlaceBox::of(self), *step, value);
 }
 
+struct Iterator {
+    Ref array;
+    std::uint32_t next = 0;
+};
+
+Ref nextItem(PyObject* self) {
+    auto& [array, next] = Box<Iterator>::of(self);
+    const Place& place = PlaceBox::of(array);
+    return next < place.size() ? getStep(place, next++) : Ref();
+}
+
 const Place& placeOf(PyObject* object) {
     if (PlaceBox::find(object) == nullptr) fail(PyExc_TypeError, "expected a property's array or dict");
     return PlaceBox::of(object);
@@ -250,6 +261,12 @@ void addContainers(PyObject* module) {
         {slot<containerSize>(Py_mp_length), slot<getItem>(Py_mp_subscript), slot<setItem>(Py_mp_ass_subscript),
          slot<getField>(Py_tp_getattro), slot<setField>(Py_tp_setattro)},
         Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION);
+    Box<Iterator>::define(module, "BigWorld.Iterator",
+                          {{Py_tp_iter, reinterpret_cast<void*>(&PyObject_SelfIter)}, slot<nextItem>(Py_tp_iternext)});
+    define(module, "iterate", [](PyObject* object) {
+        placeOf(object);
+        return Box<Iterator>::make(Box<Iterator>::type, Ref::share(object));
+    });
     define(module, "copy_container", [](PyObject* object) {
         const Place& place = placeOf(object);
         return toPython(bw::Value(place.value()), *place.type);

@@ -14,8 +14,13 @@ public:
     void onEnterWorld() override {
         game().run(this->side(), [&] {
             Game::Half& half = game().half(this->side());
-            const Ref made = Box<Held>::make(half.classes[this->type().id].asType(), this->shared_from_this(), this);
+            // As object() makes it, so that its attributes need no dict, and Python's quickest paths apply to them.
+            PyTypeObject* itsClass = half.classes[this->type().id].asType();
+            const Ref made = Ref::own(PyBaseObject_Type.tp_new(itsClass, makeTuple(), nullptr));
+            new (&Box<Held>::of(made)) Held{this->shared_from_this(), this};
             object = made;
+            // Python keeps the way to an object's attributes in the four words before it.
+            this->setCompanion(reinterpret_cast<char*>(object) - (4 * sizeof(void*)));
             succeeded(PyDict_SetItem(half.entities, toPython(this->id()), made));
             callMethod(made, "_bw_enter");
         });

@@ -21,7 +21,9 @@ struct Held {
     std::shared_ptr<bw::ServerEntity> entity;
     Link* link;
 
-    ~Held() { link->object = nullptr; }
+    ~Held() {
+        if (link != nullptr) link->object = nullptr;  // Null if making the object ran out of memory.
+    }
 };
 
 /// A two-way call that awaits its answer.

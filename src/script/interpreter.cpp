@@ -53,7 +53,7 @@ void importPackage() {
     for (const auto& [file, text] : kSources) succeeded(PyDict_SetItemString(sources, file, toPython(text)));
     succeeded(PyModule_AddObjectRef(package, "SOURCES", sources));
     succeeded(PyModule_AddObjectRef(package, "native", native));
-    const char* first = utf8(PyDict_GetItemString(sources, "__init__.py")).data();
+    const char* first = PyUnicode_AsUTF8(PyDict_GetItemString(sources, "__init__.py"));
     const Ref code = Ref::own(Py_CompileString(first, "<orrery_script>", Py_file_input));
     Ref::own(PyImport_ExecCodeModule("orrery_script", code));
 }
@@ -64,7 +64,7 @@ PyObject* exceptionFor(bw::Fault fault) {
 }
 
 void setError(PyObject* exceptionType, std::string_view message) {
-    PyObject* text = PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "backslashreplace");
+    PyObject* text = PyUnicode_DecodeUTF8(message.data(), static_cast<Py_ssize_t>(message.size()), "backslashreplace");
     if (text != nullptr) PyErr_SetObject(exceptionType, Ref::own(text));
 }
 

@@ -91,6 +91,19 @@ inline constexpr bool kIsOptional = false;
 template <class T>
 inline constexpr bool kIsOptional<std::optional<T>> = true;
 
+/// A number, a vector or a Value. Python's own numbers take a short cut.
+template <class T>
+T plainFrom(PyObject* object) {
+    if constexpr (std::is_floating_point_v<T>) {
+        if (PyFloat_CheckExact(object)) return static_cast<T>(PyFloat_AS_DOUBLE(object));
+    } else if constexpr (std::is_integral_v<T>) {
+        int overflow = 1;
+        const long number = PyLong_CheckExact(object) ? PyLong_AsLongAndOverflow(object, &overflow) : 0;
+        if (overflow == 0 && std::in_range<T>(number)) return static_cast<T>(number);
+    }
+    return toValue(object, *bw::DataType::plain(bw::kPlainKind<T>)).template as<T>();
+}
+
 /// A native function's argument.
 template <class Parameter>
 decltype(auto) fromPython(PyObject* object) {
@@ -115,7 +128,7 @@ decltype(auto) fromPython(PyObject* object) {
     } else if constexpr (std::is_same_v<T, bw::Mailbox>) {
         return toValue(object, *bw::DataType::plain(bw::TypeKind::Mailbox)).as<T>();
     } else {
-        return toValue(object, *bw::DataType::plain(bw::kPlainKind<T>)).template as<T>();
+        return plainFrom<T>(object);
     }
 }
 
@@ -139,7 +152,7 @@ void define(PyObject* module, const char* name, Lambda /*lambda*/) {
         return guarded([&] { return callNative(&Lambda::operator(), args, count); });
     };
     static PyMethodDef table[] = {
-        {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(call)), METH_FASTCALL, nullptr}, {}};
+        {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(call)), METH_FASTCALL, nullptr}, {}};
     succeeded(PyModule_AddFunctions(module, table));
 }
 

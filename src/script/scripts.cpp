@@ -101,6 +101,7 @@ std::vector<std::string> checkScripts(const std::filesystem::path& folder) {
         const Ref found =
             callMethod(Ref::own(PyImport_ImportModule("orrery_script.check")), "check", scriptsIn(folder));
         std::vector<std::string> findings;
+        findings.reserve(PyList_Size(found));
         for (Py_ssize_t each = 0; each < PyList_Size(found); ++each)
             findings.emplace_back(utf8(PyList_GetItem(found, each)));
         return findings;

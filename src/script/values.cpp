@@ -15,6 +15,11 @@ const DataType& anyType() { return *DataType::plain(TypeKind::Python); }
 
 bool takesPickles(const DataType& type) { return type.kind >= TypeKind::Python && type.kind <= TypeKind::PyTuple; }
 
+const DataType& elementType(const DataType& type) {
+    if (type.element) return *type.element;
+    return type.isVector() ? *DataType::plain(TypeKind::Float32) : anyType();
+}
+
 const DataType& fieldType(const DataType& type, const Value& key) {
     if (key.kind() != Value::Kind::Text) return anyType();
     const auto field = std::ranges::find(type.fields, key.bytes(), &bw::Field::name);
@@ -28,7 +33,9 @@ std::string bytesOf(PyObject* bytes) {
     return {start, static_cast<std::size_t>(size)};
 }
 
-Ref makeBytes(std::string_view bytes) { return Ref::own(PyBytes_FromStringAndSize(bytes.data(), std::ssize(bytes))); }
+Ref makeBytes(std::string_view bytes) {
+    return Ref::own(PyBytes_FromStringAndSize(bytes.data(), static_cast<Py_ssize_t>(bytes.size())));
+}
 
 /// Nothing if it takes more than 64 bits.
 std::optional<Value> wholeNumber(PyObject* number) {
@@ -95,9 +102,7 @@ private:
         budget_.spend(succeeded(PySequence_Size(sequence)));
         // A copy, because a converter may change the original.
         const Ref tuple = Ref::own(PySequence_Tuple(sequence));
-        const DataType& element = type.element      ? *type.element
-                                  : type.isVector() ? *DataType::plain(TypeKind::Float32)
-                                                    : anyType();
+        const DataType& element = elementType(type);
         bw::List list;
         list.reserve(PyTuple_GET_SIZE(tuple.get()));
         for (Py_ssize_t index = 0; index < PyTuple_GET_SIZE(tuple.get()); ++index) {
@@ -131,7 +136,7 @@ const DataType& propertyType(const bw::EntityType& type, std::string_view name) 
 
 Ref sequenceToPython(const Value& value, const DataType& type) {
     const bw::List& items = value.items();
-    const DataType& element = type.element ? *type.element : anyType();
+    const DataType& element = elementType(type);
     Ref list = makeList(items.size(), [&](std::size_t index) { return toPython(items[index], element); });
     return value.kind() == Value::Kind::List ? std::move(list) : Ref::own(PyList_AsTuple(list));
 }

@@ -34,7 +34,7 @@ namespace orrery::script {
 inline Ref toPython(PyObject* object) { return Ref::share(object); }
 inline Ref toPython(const Ref& object) { return Ref::share(object); }
 inline Ref toPython(std::string_view text) {
-    return Ref::own(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+    return Ref::own(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "replace"));
 }
 inline Ref toPython(const char* text) { return toPython(std::string_view(text)); }
 inline Ref toPython(const std::string& text) { return toPython(std::string_view(text)); }

@@ -34,6 +34,15 @@ TEST_F(Program, ChecksAGamesDefinitions) {
     EXPECT_THAT(err, HasSubstr("Smith.def:11: there is no type 'UINT17'"));
 }
 
+#ifdef ORRERY_SCRIPTS
+TEST_F(Program, ChecksAGamesScriptsUnlessAskedForJson) {
+    ASSERT_EQ(shell("cp -r '" PROJECT_DIR "/tests/script/manual' . && orrery check manual"), 0) << err;
+    EXPECT_EQ(shell("echo 'print 1' > manual/scripts/base/old.py && orrery check manual"), 2);
+    EXPECT_THAT(err, HasSubstr("manual/scripts/base/old.py:1: Python 2: a print statement"));
+    EXPECT_EQ(shell("orrery check manual --json"), 0);
+}
+#endif
+
 TEST_F(Program, LetsDescendantsCompeteWithTheirAncestors) {
     ASSERT_EQ(shell("cp '" PROJECT_DIR R"(/examples/experiments/'* . && set -e
         small=(--set 'world.size=[48, 48]' --quiet)

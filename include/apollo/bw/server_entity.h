@@ -80,6 +80,8 @@ protected:
 
     /// Throws GameError if the entity is destroyed.
     [[nodiscard]] Realm& realm() const;
+    /// For speed only: memory that onCall() will read, such as a script's object, to be fetched ahead of each letter.
+    void setCompanion(const void* start);
 
 private:
     friend class PartTable;
@@ -91,6 +93,7 @@ private:
     void checkOwn(const PropertyDef& property) const;
 
     const EntityType* type_ = nullptr;
+    const char* companion_ = nullptr;
     Realm* realm_ = nullptr;  ///< Both null once destroyed.
     PartTable* table_ = nullptr;
     orrery::Row row_ = orrery::kNoRow;

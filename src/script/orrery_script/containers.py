@@ -48,10 +48,15 @@ class Array(Joined, MutableSequence[Any]):
     __slots__ = ()
 
     def __iter__(self) -> Iterator[Any]:
-        index = 0
-        while index < len(self):
-            yield self[index]
-            index += 1
+        return native.iterate(self)
+
+    def __contains__(self, value: object) -> bool:
+        return value in native.iterate(self)
+
+    def pop(self, index: int = -1) -> Any:
+        value, first = self[index], index % len(self)
+        native.splice(self, first, first + 1, ())
+        return value
 
     def append(self, value: object) -> None:
         size = len(self)

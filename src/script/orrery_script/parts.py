@@ -13,7 +13,7 @@ from .importing import run_as
 
 # What createBase() was given beyond the declared properties, on its way to the new object.
 _undeclared: dict[str, object] = {}
-_touched: set[tuple["Part", str]] = set()
+_touched: dict[tuple[int, str], "Part"] = {}
 
 
 @contextmanager
@@ -38,10 +38,16 @@ def _store(part: "Part", name: str) -> None:
 
 
 def _store_touched() -> None:
-    due = sorted(_touched, key=lambda entry: (native.id_of(entry[0]), entry[1]))
+    due = list(_touched.items())
     _touched.clear()
-    for part, name in due:
+    for (_, name), part in due:
         _store(part, name)
+
+
+def _touch(part: "Part", name: str) -> None:
+    if not _touched:
+        native.post(_store_touched)
+    _touched[native.id_of(part), name] = part
 
 
 class Opaque:
@@ -58,23 +64,19 @@ class Opaque:
     def __get__(self, part: "Part | None", owner: object = None) -> Any:
         if part is None:
             return self
-        kept = vars(part)
+        kept = part.__dict__
         if self._name not in kept:
             kept[self._name] = _fetch(part, self._name)
-        self._touch(part)
+        if self._is_shown:
+            _touch(part, self._name)
         return kept[self._name]
 
     def __set__(self, part: "Part", value: object) -> None:
         run_as(native.side_of(part), native.set_property, part, self._name, value)
         stored = _fetch(part, self._name)
         vars(part)[self._name] = value if type(value) is type(stored) else stored
-        self._touch(part)
-
-    def _touch(self, part: "Part") -> None:
         if self._is_shown:
-            if not _touched:
-                native.post(_store_touched)
-            _touched.add((part, self._name))
+            _touch(part, self._name)
 
 
 class Part(native.Part):
@@ -118,8 +120,9 @@ class Part(native.Part):
         return None if own is None else own(*args)
 
     def _bw_enter(self) -> None:
-        vars(self).update(_undeclared)
-        _undeclared.clear()
+        if _undeclared:  # vars() gives an object a dict, which slows all its attributes.
+            vars(self).update(_undeclared)
+            _undeclared.clear()
         for name, made in self._bw_components[native.type_name(self)].items():
             component = vars(self)[name] = made.__new__(made)
             component.owner, component.name, component._bw_timers = self, name, {}

@@ -99,6 +99,14 @@ void PostOffice::postGameTask(std::function<void()> task) {
     postTask(realm_.callingSide(), std::move(task));
 }
 
+/// Of the entity of a few letters before this one, which has arrived by now, and lasts until the tick ends.
+void PostOffice::fetchCompanion(const ServerEntity* latest) {
+    const ServerEntity* earlier = std::exchange(fetched_[fetchedCount_++ % fetched_.size()], latest);
+    if (earlier == nullptr || earlier->companion_ == nullptr) return;
+    __builtin_prefetch(earlier->companion_);
+    __builtin_prefetch(earlier->companion_ + 48);
+}
+
 /// Both return the next letter. GCC drops the prefetches unless they are inlined first.
 [[gnu::always_inline]] inline const char* PostOffice::fetchPlace(const char* letter) const {
     const auto envelope = loadFrom<Envelope>(letter);
@@ -106,7 +114,7 @@ void PostOffice::postGameTask(std::function<void()> task) {
     return letter + sizeof envelope + envelope.size;
 }
 
-[[gnu::always_inline]] inline const char* PostOffice::fetchEntity(const char* letter) const {
+[[gnu::always_inline]] inline const char* PostOffice::fetchEntity(const char* letter) {
     const auto envelope = loadFrom<Envelope>(letter);
     if (envelope.method != kTask) {
         const Side side = methods_[envelope.method % kSigned].side;
@@ -116,6 +124,8 @@ void PostOffice::postGameTask(std::function<void()> task) {
             __builtin_prefetch(entity);
             __builtin_prefetch(static_cast<const void*>(&entity->table_));
             __builtin_prefetch(reinterpret_cast<const char*>(entity) + own);
+            if (fetchesCompanions_) [[unlikely]]
+                fetchCompanion(entity);
         }
     }
     return letter + sizeof envelope + envelope.size;
@@ -164,6 +174,7 @@ void PostOffice::failThrown(const Entry& entry, std::uint64_t ticket) {
     // One scout starts to load where entities are, and a second, behind it, the entities themselves.
     const char* farAhead = letter;
     const char* ahead = letter;
+    fetched_ = {};
     for (int count = 0; count < 2 * kLettersAhead && farAhead != end; ++count) farAhead = fetchPlace(farAhead);
     for (int count = 0; count < kLettersAhead && ahead != end; ++count) ahead = fetchEntity(ahead);
     while (letter != end) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -74,6 +75,8 @@ public:
 
     /// What a Method holds.
     std::pair<std::string_view, const MethodDef* const*> lookUp(std::string_view name, std::span<const TypeKind> kinds);
+    /// See ServerEntity::setCompanion(). A game that has none does not pay for them.
+    void fetchCompanions() { fetchesCompanions_ = true; }
 
 private:
     static constexpr std::size_t kMaxWaiting = 1U << 20;
@@ -132,7 +135,8 @@ private:
     [[nodiscard]] ServerEntity* find(Side side, EntityId id) const;
     void sendToClients(const Address& to, const MethodDef& method, std::string_view args);
     const char* fetchPlace(const char* letter) const;
-    const char* fetchEntity(const char* letter) const;
+    const char* fetchEntity(const char* letter);
+    [[gnu::noinline]] void fetchCompanion(const ServerEntity* latest);
     void deliverOne(const Envelope& envelope, const char* bytes);
     [[gnu::noinline]] void runNextTask();
     [[gnu::cold, gnu::noinline]] void failThrown(const Entry& entry, std::uint64_t ticket);
@@ -154,6 +158,9 @@ private:
 
     std::map<std::uint64_t, Waiting> waiting_;  ///< By ticket, and so by deadline.
     std::uint64_t lastTicket_ = 0;
+    bool fetchesCompanions_ = false;
+    std::array<const ServerEntity*, 4> fetched_{};  ///< The last few in this pass.
+    std::size_t fetchedCount_ = 0;
 };
 
 }  // namespace apollo::bw

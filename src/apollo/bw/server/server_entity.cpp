@@ -43,6 +43,11 @@ Realm& ServerEntity::realm() const {
     return *realm_;
 }
 
+void ServerEntity::setCompanion(const void* start) {
+    realm().mail.fetchCompanions();
+    companion_ = static_cast<const char*>(start);
+}
+
 Mailbox ServerEntity::mailbox() const {
     return Mailbox({.id = id(), .type = type().id, .route = static_cast<Route>(side_), .server = &server()});
 }
