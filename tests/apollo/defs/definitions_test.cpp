@@ -110,10 +110,10 @@ TEST_F(DefinitionsTest, FilesAsPeopleSaveThem) {
     const std::string plain = "<root>" + holding(property("p", " INT8\r\n", "BASE")) + "</root>";
     std::string wide = "\xff\xfe";
     for (const char letter : plain) wide += {letter, '\0'};
-    for (const std::string& file : Lines{"\xef\xbb\xbf" + plain, wide, plain + "</root> <<",
-                                         "<!-- \xd6\xd0 -- <!-- inner --> <x> -->" + plain, "<!-- <!-- -->" + plain,
-                                         "<A><xmlns:xsi>x</xmlns:xsi><Widget/><Properties/><Properties><p Type='INT8' "
-                                         "Flags='BASE'/></Properties></A>"}) {
+    for (const std::string& file :
+         Lines{"\xef\xbb\xbf" + plain, wide, plain + "</root> <<", "<!-- \xd6\xd0 -- <!-- inner --> <x> -->" + plain,
+               "<!-- <!-- -->" + plain,
+               "<A><xmlns:xsi/><X/><Properties/><Properties><p Type='INT8' Flags='BASE'/></Properties></A>"}) {
         EXPECT_EQ(countsOf(gameOf("", {{"entity_defs/A.def", file}})), "A 1 0 0 0; ") << file;
     }
 }
