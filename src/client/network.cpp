@@ -30,7 +30,7 @@ constexpr std::size_t kMaxMessageBytes = std::size_t{256} << 20;
 /// Lives as long as some step of it is under way.
 class Connection : public std::enable_shared_from_this<Connection> {
 public:
-    Connection(http::Executor executor, asio::ssl::context* tls, GameUrl url, std::shared_ptr<Client> client,
+    Connection(const http::Executor& executor, asio::ssl::context* tls, GameUrl url, std::shared_ptr<Client> client,
                Network::Meter meter, std::shared_ptr<void> seat)
         : resolver_(executor),
           deadline_(executor),
