@@ -43,6 +43,17 @@ TEST_F(Program, ChecksAGamesScriptsUnlessAskedForJson) {
 }
 #endif
 
+TEST_F(Program, HasAnExampleInEveryHelpAndTheyWorkInTurn) {
+    ASSERT_EQ(shell(R"sh(set -e
+        example() { orrery $1 --help | sed -n '/^Example:/,$s/^  //p' | grep "^orrery $1"; }
+        for command in '' $(orrery --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]*\).*/\1/p'); do example $command; done
+        for command in new check run resume fork export sweep; do $(example $command) >/dev/null; done)sh"),
+              0)
+        << err;
+    EXPECT_THAT(out, HasSubstr("orrery serve "));
+    EXPECT_EQ(linesOf("swept/runs.csv").size(), 7);
+}
+
 TEST_F(Program, LetsDescendantsCompeteWithTheirAncestors) {
     ASSERT_EQ(shell("cp '" PROJECT_DIR R"(/examples/experiments/'* . && set -e
         small=(--set 'world.size=[48, 48]' --quiet)

@@ -85,7 +85,7 @@ struct Queue : Crowd {
 struct Census : Crowd {
     using Crowd::Crowd;
     void setUp() override {
-        measure("loop", [this] { return std::ranges::distance(people.begin(), people.end()); });
+        measure("loop", [this] { return std::ranges::distance(people.begin(), Agents::end()); });
     }
 };
 

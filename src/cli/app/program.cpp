@@ -16,6 +16,7 @@
 #include <orrery/main.h>
 
 #include "cli/app/commands.h"
+#include "cli/app/examples.h"
 #include "cli/app/launch.h"
 
 namespace orrery {
@@ -239,6 +240,9 @@ int parseAndRun(int argc, char** argv, const Program& program, const Launch& lau
         addConsole(app, arguments);
         addBots(app, arguments.bots);
     }
+
+    for (CLI::App* command : app.get_subcommands({})) command->footer(exampleOf(program, command->get_name()));
+    app.footer(exampleOf(program, ""));
 
     try {
         app.parse(argc, argv);
