@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 BUILD := build/release
 NEED := scripts/install-packages
 
-.PHONY: run serve program test asan tsan clang lint bench survival endurance install wheel clean
+.PHONY: run serve program test asan tsan clang lint bench survival endurance install wheel deb packages clean
 .NOTPARALLEL:
 
 ## run: evolve the meadow; ARGS="--seed 2" adds options
@@ -102,6 +102,17 @@ wheel:
 	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
 	cmake --build --preset release -j $(JOBS)
 	ORRERY_BUILD_DIR=$(BUILD) $$(scripts/python-of $(BUILD)) -m pip wheel --no-build-isolation --no-deps --no-index -w build/dist .
+
+## deb: a Debian package of all that `make install` gives, in build/dist
+deb:
+	@$(NEED) build serve mpi deb
+	cmake --preset release -DORRERY_TESTS=OFF -DORRERY_PYTHON=OFF -DORRERY_BENCHMARKS=OFF --log-level=WARNING
+	cmake --build --preset release -j $(JOBS)
+	cd $(BUILD) && cpack
+
+## packages: the main job runs from the .deb, the wheel, and a git URL by pip and by FetchContent
+packages: deb wheel
+	tests/packages/check.sh $(BUILD) $$(scripts/python-of $(BUILD))
 
 clean:
 	rm -rf build

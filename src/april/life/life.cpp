@@ -25,7 +25,7 @@ const Energy* upkeepOf(const Kind& kind, Row first, Row size, const orrery::Draw
     return room.data();
 }
 
-const orrery::Bounds& checked(const orrery::Bounds& bounds) {
+orrery::Bounds checked(orrery::Bounds bounds) {
     if (!bounds.valid()) {
         throw std::invalid_argument(
             fmt::format("a world cannot be {} by {}: each side is 1 to {}, with at most {} cells", bounds.width,
