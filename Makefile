@@ -40,14 +40,11 @@ endef
 test:
 	$(call test_preset,release)
 
-## asan, tsan: the tests under sanitizers
-asan tsan:
-	$(call test_preset,$@)
-
-## clang: the pinned digests with another compiler
-clang:
+## asan, tsan: the tests under sanitizers, which clang builds in half the time of g++
+## clang: the pinned digests with that compiler's optimiser
+asan tsan clang:
 	@$(NEED) clang
-	$(call test_preset,clang)
+	$(call test_preset,$@)
 
 ## lint: format, floors, docs, scripts and clang-tidy
 lint:

@@ -6,8 +6,17 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wpedantic)
+# clang blames the caller of std::stable_sort for what libstdc++ 12 uses inside it.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # From fmt 12.2 on, <fmt/core.h> has fmt::format only with this.
 add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+
+# Python must preload AddressSanitizer, so the programs that it starts share that library, which is in no usual place.
+if(CMAKE_EXE_LINKER_FLAGS MATCHES "-shared-libasan")
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+        OUTPUT_VARIABLE ORRERY_ASAN_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
+    cmake_path(GET ORRERY_ASAN_RUNTIME PARENT_PATH CMAKE_BUILD_RPATH)
+endif()
 
 set(ORRERY_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/version.h.in ${ORRERY_GENERATED_DIR}/orrery/engine/version.h)

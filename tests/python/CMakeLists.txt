@@ -1,10 +1,8 @@
 set(environment
     PYTHONPATH=${PROJECT_BINARY_DIR}/python PYTHONDONTWRITEBYTECODE=1 ORRERY_BUILD_DIR=${PROJECT_BINARY_DIR})
-if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=address" AND CMAKE_BUILD_TYPE STREQUAL "Debug")
-    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
-        OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(ORRERY_ASAN_RUNTIME)
     # The interpreter has neither the sanitizer nor C++ exceptions of its own, and does not free everything at exit.
-    list(APPEND environment LD_PRELOAD=${sanitizer}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc)
+    list(APPEND environment LD_PRELOAD=${ORRERY_ASAN_RUNTIME}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc)
 endif()
 
 set(pytest ${Python_EXECUTABLE} -m pytest -q -p no:cacheprovider --capture=sys)
