@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <map>
 
 #include <apollo/bw/energy_accounts.h>
@@ -106,6 +107,7 @@ bool endures(orrery::Tick ticks, std::size_t players) {
             isWell = isWell && least > 0;
         }
         fmt::print("\n");
+        std::fflush(stdout);
         isWell = isWell && (players == 0 || caught > std::exchange(caughtBefore, caught));
     }
     return isWell && world.ledger().total() == budget && server.counts().exceptions == 0;

@@ -138,6 +138,32 @@ TEST_F(GameThread, EnergyOutlivesARestartAndEditsToTheScenarioApply) {
     EXPECT_EQ(fs::file_size("game/state/world.snap"), 100);
 }
 
+TEST_F(GameThread, TheOperatorEditsTheEcosystemUnderThePlayersButCannotPauseIt) {
+    start(inWorld());
+    const Player ann = logIn("ann");
+    const std::int64_t reaped = call(ann, "reap", 15);
+    RawClient page(port);
+    ASSERT_EQ(page.upgrade("/operator/watch?" + links.operators.substr(links.operators.find("token="))), 101);
+    const auto order = [&](const std::string& json, const std::string& answer) {
+        page.send(json);
+        await([&] {
+            page.send(R"({"do": "ack"})");
+            return page.receive().payload.find(answer) != std::string::npos;
+        });
+    };
+    order(R"({"do": "pause"})", "keeps its own time");
+    order(R"({"do": "set", "name": "world.energy_per_cell", "value": "500"})", "until the server stops");
+    await([&] { return metric("energy{state=\"free\"}") > 16 * 16 * 200; });
+    await([&] { return call(ann, "reap", 15) > reaped; });
+    const std::int64_t held = call(ann, "reap", 0);
+    stop();
+
+    start(inWorld());
+    EXPECT_EQ(call(logIn("ann"), "reap", 0), held);
+    EXPECT_EQ(metric("energy{state=\"free\"}") + metric("energy{state=\"bound\"}"), 16 * 16 * 200);
+    EXPECT_THAT(logged(), testing::MatchesRegex("(Passwords are hashed cheaply[^\n]*\n)*"));
+}
+
 TEST_F(GameThread, AnEvolvedRunBecomesTheEcosystem) {
     const RunResult night = run(loadScenario({.file = "game/world.toml", .ticks = 50}), {.out = "game/night"});
     request.setUp = [&](apollo::bw::Server& server) {

@@ -21,7 +21,7 @@ std::string promptOf(const Desk& desk) { return fmt::format("{}> ", nameOf(desk.
 
 /// Answers a call with what `done` makes of an errand's result, or with the errand's failure.
 template <class Call, class Done>
-auto answering(const Call& call, Done done) {
+auto answering(const Call& call, const Done& done) {
     return [call, done](const auto& result) {
         try {
             call.answer(done(result.get()));
@@ -50,7 +50,7 @@ void Console::serve() {
 }
 
 std::span<const Console::Command> Console::commands() {
-    static constexpr auto turnTo = [](const Call& call, bw::Side side) {
+    static constexpr auto kTurnTo = [](const Call& call, bw::Side side) {
         call.desk.side = side;
         call.answer("");
     };
@@ -60,8 +60,8 @@ std::span<const Console::Command> Console::commands() {
          [](Console& self, const Call& call) { self.status(call); }},
         {"players", "", "Who is playing, and from where",
          [](Console& self, const Call& call) { self.listPlayers(call); }},
-        {"base", "", "Run Python as a base script", [](Console&, const Call& call) { turnTo(call, bw::Side::Base); }},
-        {"cell", "", "Run Python as a cell script", [](Console&, const Call& call) { turnTo(call, bw::Side::Cell); }},
+        {"base", "", "Run Python as a base script", [](Console&, const Call& call) { kTurnTo(call, bw::Side::Base); }},
+        {"cell", "", "Run Python as a cell script", [](Console&, const Call& call) { kTurnTo(call, bw::Side::Cell); }},
         {"reload", "", "Load the scripts afresh; after a mistake the old ones run on",
          [](Console& self, const Call& call) {
              self.scripts().reload();
@@ -89,14 +89,25 @@ void Console::hear(Desk& desk, const std::string& line, const ConsoleSocket::Rep
     Call call{desk, {}, {}, reply};
     try {
         const bool isBegun = unfinished_.erase(desk.number) != 0;
-        if (!isBegun && line.starts_with('/')) return obey(line, call);
-        if (!isBegun && line.empty()) return call.answer("");
-        script::PromptAnswer answer = scripts().evaluate(desk.number, line, desk.side);
-        if (!answer.wantsMore) return call.answer(std::move(answer.output), answer.failed);
-        unfinished_.insert(desk.number);
-        reply({std::move(answer.output), false, "..... "});
+        if (!isBegun && line.starts_with('/')) {
+            obey(line, call);
+        } else if (!isBegun && line.empty()) {
+            call.answer("");
+        } else {
+            evaluate(line, call);
+        }
     } catch (const std::exception& error) {
         call.answer(error.what(), true);
+    }
+}
+
+void Console::evaluate(const std::string& line, const Call& call) {
+    script::PromptAnswer answer = scripts().evaluate(call.desk.number, line, call.desk.side);
+    if (answer.wantsMore) {
+        unfinished_.insert(call.desk.number);
+        call.reply({std::move(answer.output), false, "..... "});
+    } else {
+        call.answer(std::move(answer.output), answer.failed);
     }
 }
 
@@ -206,6 +217,7 @@ void Console::backUp(const Call& call) {
             world.commit();
         }
         database.backUp(copy.database());
+        OpenFile(copy.database(), O_RDONLY).sync();
         return copy.path.string();
     };
     backups_.send(work, answering(call, [](const std::string& path) { return "Backed the game up in " + path; }));

@@ -52,6 +52,7 @@ private:
     [[nodiscard]] static std::span<const Command> commands();
 
     void hear(Desk& desk, const std::string& line, const ConsoleSocket::Reply& reply);
+    void evaluate(const std::string& line, const Call& call);
     void obey(const std::string& line, Call& call);
     [[nodiscard]] GameScripts& scripts() const;
 

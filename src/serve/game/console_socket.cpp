@@ -93,13 +93,15 @@ private:
 
     void read(const std::shared_ptr<Caller>& caller) {
         const auto hear = [this, caller](SocketError error, std::size_t size) {
-            if (error) return onLeave_(caller->desk);
-            const std::string text = takeFrame(caller->arrived, size);
-            if (!caller->desk.folder.empty()) {
-                return onLine_(caller->desk, text, [this, caller](const ConsoleReply& reply) { write(caller, reply); });
+            if (error) {
+                onLeave_(caller->desk);
+            } else if (caller->desk.folder.empty()) {
+                caller->desk.folder = takeFrame(caller->arrived, size);
+                read(caller);
+            } else {
+                onLine_(caller->desk, takeFrame(caller->arrived, size),
+                        [this, caller](const ConsoleReply& reply) { write(caller, reply); });
             }
-            caller->desk.folder = text;
-            read(caller);
         };
         boost::asio::async_read_until(caller->socket, boost::asio::dynamic_buffer(caller->arrived, kMaxLineBytes + 1),
                                       '\0', hear);

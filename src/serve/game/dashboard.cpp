@@ -79,7 +79,7 @@ std::string Dashboard::obey(const viewer::Order& order, Habitat& habitat, const 
         return "Saved the game in " + playback_.folder;
     }
     if (order.verb != viewer::Order::Verb::Set) throw InputError("a game keeps its own time");
-    habitat.timeline().change({viewer::settingFor(habitat.model(), order.name, order.value)});
+    habitat.edit(viewer::settingFor(habitat.model(), order.name, order.value));
     playback_.waiting[order.name] = order.value;
     return fmt::format("{} is {} until the server stops; the scenario is read at each start", order.name, order.value);
 }

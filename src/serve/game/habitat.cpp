@@ -59,7 +59,8 @@ void Habitat::restore(const std::filesystem::path& scenario) {
     try {
         world.load(saved.group("state"));
         world.audit();
-        if (saved.get<Energy>("budget") == budget_ || world.ledger().setTotal(budget_)) return;
+        const bool keepsBudget = saved.get<Energy>("budget") == budget_ && !saved.get<bool>("edited");
+        if (keepsBudget || world.ledger().setTotal(budget_)) return;
     } catch (const ArchiveError& error) {
         throw InputError(fmt::format("{} no longer fits the saved ecosystem: {}\nUndo the edit, or take {} and {}.",
                                      scenario.string(), error.what(), snapshot_.string(), kRemedy));
@@ -81,12 +82,18 @@ void Habitat::takeOver(const ModelLoader& loader, const ModelRequest& request) {
     }
 }
 
+void Habitat::edit(std::string setting) {
+    timeline_->change({std::move(setting)});
+    isEdited_ = true;
+}
+
 void Habitat::save() const {
     if (!isAlive_) return;
     const Simulation& world = timeline_->simulation();
     Archive archive;
     world.save(archive.addGroup("state"));
     archive.put("budget", budget_);
+    archive.put("edited", isEdited_);
     writeArchive(archive, snapshot_, world.workers());
 }
 

@@ -25,6 +25,9 @@ public:
     /// Null without an ecosystem. A change of parameters replaces it.
     [[nodiscard]] std::shared_ptr<Simulation> world() const { return isAlive_ ? model().simulation : nullptr; }
 
+    /// KEY=VALUE, from the next tick until the next start. Throws InputError, and is then as it was.
+    void edit(std::string setting);
+
     /// Whatever happens, the snapshot is the old one or the whole new one.
     void save() const;
 
@@ -36,6 +39,7 @@ private:
     std::filesystem::path snapshot_;
     std::optional<Timeline> timeline_;
     Energy budget_ = 0;  ///< The scenario's, by which the next start can tell that it was edited.
+    bool isEdited_ = false;
 };
 
 }  // namespace orrery::game

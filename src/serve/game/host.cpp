@@ -25,13 +25,19 @@ struct Plan {
     }
 
     void load(const std::filesystem::path& file, const GameRequest& request) {
+        bw::GameSetUp setUp = nullptr;
         try {
-            if (const bw::GameSetUp setUp = bw::loadGamePlugin(file)) return setUps.push_back(setUp);
+            setUp = bw::loadGamePlugin(file);
         } catch (const std::runtime_error& error) {
             throw InputError(fmt::format("{}: {}", file.string(), error.what()));
         }
-        if (!request.loadComponents) throw InputError(file.string() + " has no BIGWORLD_GAME");
-        request.loadComponents(file);
+        if (setUp != nullptr) {
+            setUps.push_back(setUp);
+        } else if (request.loadComponents) {
+            request.loadComponents(file);
+        } else {
+            throw InputError(file.string() + " has no BIGWORLD_GAME");
+        }
     }
 
     bw::Definitions definitions;

@@ -53,7 +53,8 @@ void Lobby::serve() {
 
 void Lobby::check(const bw::Login& login) {
     if (errands_.unreported() >= kMaxWaitingLogins || !limits_.allow(login.name, login.address)) {
-        return refuse(login.client, bw::Farewell::TooManyLogins, "there are too many logins; try again in a minute");
+        refuse(login.client, bw::Farewell::TooManyLogins, "there are too many logins; try again in a minute");
+        return;
     }
     const auto done = [this, claim = Player{login.client, login.name, login.address}](const auto& verdict) {
         try {
@@ -67,13 +68,17 @@ void Lobby::check(const bw::Login& login) {
 }
 
 void Lobby::conclude(const Player& claim, const Verdict& verdict) {
-    if (verdict.refusal) return refuse(claim.client, *verdict.refusal, verdict.text);
+    if (verdict.refusal) {
+        refuse(claim.client, *verdict.refusal, verdict.text);
+        return;
+    }
     limits_.noteSuccess(claim.account, claim.address);
     const auto session = accountsOf_.find(claim.client);
     if (session == accountsOf_.end()) return;
     const std::string folded = foldedName(verdict.text);
     if (players_.size() >= settings_.players && !players_.contains(folded)) {
-        return refuse(claim.client, bw::Farewell::Full, "the game is full");
+        refuse(claim.client, bw::Farewell::Full, "the game is full");
+        return;
     }
     session->second = folded;
     players_.emplace(folded, Player{claim.client, verdict.text, claim.address});
@@ -89,7 +94,9 @@ void Lobby::refuse(bw::ClientId client, bw::Farewell farewell, std::string_view 
 void Lobby::forget(bw::ClientId client) {
     const auto session = accountsOf_.extract(client);
     for (auto [player, end] = players_.equal_range(session.mapped()); player != end; ++player) {
-        if (player->second.client == client) return static_cast<void>(players_.erase(player));
+        if (player->second.client != client) continue;
+        players_.erase(player);
+        return;
     }
 }
 

@@ -18,12 +18,19 @@ public:
     explicit Log(std::function<void(std::string_view)> write) : write_(std::move(write)) {}
 
     void say(std::string_view line) const {
-        write_ ? write_(line) : static_cast<void>(std::fputs(fmt::format("{}\n", line).c_str(), stderr));
+        if (write_) {
+            write_(line);
+        } else {
+            std::fputs(fmt::format("{}\n", line).c_str(), stderr);
+        }
     }
 
     /// For what players can cause, perhaps thousands of times a second.
     void complain(std::string_view line) {
-        if (!complaints_.take()) return static_cast<void>(++leftOut_);
+        if (!complaints_.take()) {
+            ++leftOut_;
+            return;
+        }
         if (leftOut_ > 0) say(fmt::format("({} more errors were left out)", std::exchange(leftOut_, 0)));
         say(line);
     }
