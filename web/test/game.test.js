@@ -154,6 +154,7 @@ for (const hasEcosystem of [true, false]) {
     const page = await visit(t, browser, game.operatorUrl, SMALL);
     for (const title of ["Tick time", "Cell entities", "Clients", "Sent", "Script errors"])
       await see(page, "h3", title);
+    assert.match(await page.textContent("#figures h3"), /^Tick time/);
     assert.equal(await page.isVisible("#world"), hasEcosystem);
     assert.equal(await page.isVisible("#play"), false);
     await page.click("#save");

@@ -12,7 +12,8 @@ Dashboard::Dashboard(http::Server& web, std::string name, std::string folder, do
       name_(std::move(name)),
       playback_{.speed = ticksPerSecond, .folder = std::move(folder), .isGame = true} {}
 
-void Dashboard::addMeasures(Simulation& world) const {
+void Dashboard::addMeasures(Simulation& world) {
+    const std::size_t ofWorld = world.measures().size();
     const Vitals& before = reading_.before;
     const Vitals& after = reading_.after;
     const auto kilobytesASecond = [this](std::uint64_t bytes) {
@@ -32,6 +33,7 @@ void Dashboard::addMeasures(Simulation& world) const {
         return kilobytesASecond(after.sessions.bytesReceived - before.sessions.bytesReceived);
     });
     world.addMeasure("Script errors", [&] { return after.errors(); });
+    playback_.serverMeasures = world.measures().size() - ofWorld;
 }
 
 void Dashboard::follow(const LoadedModel& model) {

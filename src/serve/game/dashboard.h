@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const std::string& link() const { return viewer_.link(); }
 
     /// Gives a world the measures that become the server's charts.
-    void addMeasures(Simulation& world) const;
+    void addMeasures(Simulation& world);
     /// After each tick, which took so many seconds. It throws if the ecosystem's energy does not add up.
     void note(const LoadedModel& model, const Vitals& vitals, double seconds);
     /// Shows a world, at first and whenever it has been built again.

@@ -25,10 +25,10 @@ constexpr auto kLookInterval = 5ms;
 /// Unanswered, which covers a slow line. A page that draws nothing, such as a hidden tab, gets nothing more.
 constexpr std::uint64_t kMaxFramesUnderWay = 3;
 
-/// A game's measures are of its server, which its operator has come to see.
-void putMeasuresFirst(std::vector<Chart>& charts, const History& history) {
+/// Brings the charts of the last `count` series to the top.
+void putFirst(std::vector<Chart>& charts, const History& history, std::size_t count) {
     std::ranges::stable_partition(charts, [&](const Chart& chart) {
-        return !chart.lines.empty() && history.series()[chart.lines[0].series].role == Role::Measure;
+        return !chart.lines.empty() && chart.lines[0].series + count >= history.series().size();
     });
 }
 
@@ -194,7 +194,7 @@ std::string Viewer::frameFor(Watcher& watcher, const Playback& playback, const H
     if (now >= watcher.chartedAt + kChartInterval || playback.isPaused || !playback.ending.empty()) {
         watcher.chartedAt = now;
         std::vector<Chart> charts = chooseCharts(*model_.simulation, history);
-        if (playback.isGame) putMeasuresFirst(charts, history);
+        putFirst(charts, history, playback.serverMeasures);
         frame.head["statistics"] = watcher.run.statistics.news(history, charts, frame);
         frame.head["genes"] = watcher.run.genes.news(genes_->history(), genes_->charts(), frame);
     }

@@ -28,7 +28,8 @@ struct Playback {
     std::string howItEnded{};
     std::string folder{};
     Edits waiting{};
-    bool isGame = false;  ///< It keeps its own time, so the page offers no pause, speed or restart.
+    bool isGame = false;             ///< It keeps its own time, so the page offers no pause, speed or restart.
+    std::size_t serverMeasures = 0;  ///< So many of the last measures are of a game's server, and are charted first.
 };
 
 /// A simulation's page, for whoever holds its token. It shows and never changes: the controls reach its owner as
