@@ -31,7 +31,7 @@ public:
 
     void load(std::uint64_t fileRows) {
         const std::vector<Row> own = table_.rowsById();
-        const std::uint64_t founders = table_.peers().sum(own.size());
+        const std::uint64_t founders = table_.countAll();
         const Id firstId = world_.simulation().nextId() - founders;
         std::vector<std::size_t> firstTakers(fileRows);
         std::iota(firstTakers.begin(), firstTakers.end(), 0);

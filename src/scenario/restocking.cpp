@@ -16,7 +16,7 @@ void RestockingDirector::keepAtLeast(const std::string& name, april::ID kind, st
 void RestockingDirector::advance() {
     Director::advance();
     for (Stock& stock : stocks_) {
-        const std::uint64_t living = stock.table->peers().sum(stock.table->count());
+        const std::uint64_t living = stock.table->countAll();
         if (living < stock.least) stock.added += world()->populate(stock.kind, stock.least - living);
     }
 }

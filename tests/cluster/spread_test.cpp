@@ -102,7 +102,9 @@ TEST_F(Spread, TheMeadow) { expectSameOn({2, 3, 4}, smallMeadow()); }
 
 TEST_F(Spread, MatingStalkingAndPatchesOnThreads) { expectSameOn({2, 3}, savanna()); }
 
-TEST_F(Spread, BetweenWalls) { expectSameOn({4}, savanna({"world.edges=\"wall\"", "world.size=[60, 13]"})); }
+TEST_F(Spread, BetweenWallsAndRestocked) {
+    expectSameOn({4}, savanna({"world.edges=\"wall\"", "world.size=[60, 13]", "kinds.lion.restock=25"}));
+}
 
 TEST_F(Spread, WithBandsThinnerThanTheHalo) { expectSameOn({4, 7}, savanna({"world.size=[90, 7]"})); }
 
@@ -222,6 +224,7 @@ TEST_F(Spread, AComponentOfOnesOwnSeesItsNeighboursInOneOrder) {
             const auto world = gossipWorld(peers, 3);
             for (int tick = 0; tick < 10; ++tick) world->advance();
             const std::uint64_t digest = world->simulation().digest();
+            EXPECT_EQ(world->actorCount(), 300);
             if (peers.leads()) digests.push_back(digest);
         };
         ASSERT_EQ(Ranks(ranks).run(work), "");

@@ -69,7 +69,7 @@ Actor* World::findActor(orrery::Id id) const { return life_->roster.actor(id); }
 std::uint64_t World::actorCount(ID kind) const {
     std::uint64_t count = 0;
     for (const auto& known : life_->kinds) {
-        if (kind == InvalidId || known->dna.kind() == kind) count += known->table->count();
+        if (kind == InvalidId || known->dna.kind() == kind) count += known->table->countAll();
     }
     return count;
 }
