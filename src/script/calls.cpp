@@ -1,5 +1,6 @@
 #include <apollo/bw/population.h>
 
+#include "apollo/bw/server/saved_form.h"
 #include "script/native.h"
 
 // The server's calls as plain functions. The package gives them their names, defaults and keywords.
@@ -49,6 +50,12 @@ void addBaseCalls(PyObject* module) {
         base.destroy({.deleteFromDB = deleteFromDB, .writeToDB = writeToDB});
     });
     define(module, "database_id", [](const Base& base) { return base.databaseId(); });
+    define(module, "set_aside", [](const Base& base) {
+        const auto& database = server().options().database;
+        const auto record = database ? database->read(base.databaseId()) : std::nullopt;
+        const bw::Dict kept = record ? bw::readRecord(base.type(), record->data).retired : bw::Dict();
+        return makeList(kept.size(), [&](std::size_t at) { return makeTuple(kept[at].first, kept[at].second); });
+    });
     define(module, "write",
            [](Base& base, const Callback& done, std::optional<bool> autoLoad) { base.writeToDB(done, autoLoad); });
     define(module, "register", [](Base& base, const bw::Value& key) { return base.registerGlobally(key); });
@@ -155,6 +162,7 @@ void addServerCalls(PyObject* module) {
     define(module, "set_side", [](bw::Side side) { game().side = side; });
     define(module, "calm", [] { game().watchdog.calm(); });
     define(module, "time", [] { return server().time(); });
+    define(module, "has_ecosystem", [] { return server().options().world != nullptr; });
     define(module, "tick_rate", [] { return server().options().ticksPerSecond; });
     define(module, "post", [](const Callback& task) { server().post(task); });
     define(module, "report", [](std::string_view traceback) {

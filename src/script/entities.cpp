@@ -75,7 +75,13 @@ public:
             if (callMethod(self, "_bw_before_write").get() == Py_False) return;
             const Ref data = propertiesToPython(cellData, this->type());
             callMethod(self, "_bw_write", data);
-            cellData = toProperties(data, this->type());
+            try {
+                cellData = toProperties(data, this->type());
+            } catch (const Raised&) {
+                throw ScriptError(this->typeName() + ' ' + std::to_string(this->id()) +
+                                  " is saved without the changes to its cellData:\n" + takeTraceback());
+            }
+            callMethod(self, "_bw_after_write");
         });
     }
 

@@ -86,6 +86,9 @@ void addProperties(PyObject* module) {
     define(module, "declares", [](std::string_view typeName, std::string_view name) {
         return game().server.definitions().type(typeName).findProperty(name) != nullptr;
     });
+    define(module, "is_persistent", [](const bw::ServerEntity& entity, std::string_view name) {
+        return entity.type().property(name).persistent;
+    });
     define(module, "copy_property", [](const bw::ServerEntity& entity, std::string_view name) {
         const bw::PropertyDef& property = entity.type().property(name);
         return toPython(entity.get(property), *property.type);

@@ -51,6 +51,24 @@ Game gameOf(bw::Server& server, const GameSettings& settings) {
     }
 }
 
+/// Each part of each type, as orrery_script.fitting.Expected has it.
+Ref expectedParts(const bw::Definitions& definitions) {
+    Ref parts = Ref::own(PyList_New(0));
+    for (const bw::EntityType& type : definitions.types()) {
+        for (const bw::Side side : {bw::Side::Base, bw::Side::Cell}) {
+            if (!(side == bw::Side::Base ? type.hasBase : type.hasCell)) continue;
+            const auto methods = type.methods(side);
+            const Ref calls = makeList(methods.size(), [&](std::size_t each) {
+                const bw::MethodDef& method = methods[each];
+                return makeTuple(method.name, method.args.size(),
+                                 side == bw::Side::Cell && method.exposure != bw::Exposure::None);
+            });
+            succeeded(PyList_Append(parts, makeTuple(type.name, side, calls)));
+        }
+    }
+    return parts;
+}
+
 }  // namespace
 
 struct Scripts::State {
@@ -63,7 +81,7 @@ struct Scripts::State {
 Scripts::Scripts(bw::Server& server, const std::filesystem::path& folder, const GameSettings& settings)
     : state_(std::make_unique<State>(server, settings)) {
     server.setExceptionHandler(logError);
-    startUpCall("load", scriptsIn(folder), settings.personality);
+    startUpCall("load", scriptsIn(folder), settings.personality, settings.accountType);
     startUpCall("initialise", false);
     server.onReady([](bool didAutoLoad) { startUpCall("ready", didAutoLoad); });
 }
@@ -73,7 +91,11 @@ Scripts::~Scripts() = default;
 // NOLINTBEGIN(readability-convert-member-functions-to-static): they reach this object's game through game().
 void Scripts::reload() {
     startUpCall("reload");
-    tellPersonality("initialise", true);
+    try {
+        startUpCall("initialise", true);
+    } catch (const ScriptError& error) {
+        throw ScriptError(fmt::format("The new scripts are running, but onInit(True) failed:\n{}", error.what()));
+    }
 }
 
 PromptAnswer Scripts::evaluate(std::uint64_t session, std::string_view line, bw::Side side) {
@@ -98,8 +120,10 @@ void Scripts::stop() { tellPersonality("stop"); }
 std::vector<std::string> checkScripts(const std::filesystem::path& folder) {
     const Interpreter interpreter;
     try {
+        const Ref scripts = scriptsIn(folder);
         const Ref found =
-            callMethod(Ref::own(PyImport_ImportModule("orrery_script.check")), "check", scriptsIn(folder));
+            callMethod(Ref::own(PyImport_ImportModule("orrery_script.check")), "check", scripts,
+                       expectedParts(bw::Definitions::load(folder)), GameSettings::read(folder).accountType);
         std::vector<std::string> findings;
         findings.reserve(PyList_Size(found));
         for (Py_ssize_t each = 0; each < PyList_Size(found); ++each)

@@ -151,6 +151,11 @@ std::vector<DatabaseId> SqliteDatabase::autoLoaded() {
     return selectIds(*connection_, "SELECT id FROM entities WHERE auto_load ORDER BY id", {});
 }
 
+bool SqliteDatabase::isEmpty() {
+    const auto lock = connection_->lock();
+    return connection_->number("SELECT EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM entities)") == 0;
+}
+
 std::optional<PlayerAccount> SqliteDatabase::findAccount(std::string_view name) {
     const auto lock = connection_->lock();
     std::optional<PlayerAccount> account;

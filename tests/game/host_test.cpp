@@ -138,6 +138,22 @@ TEST_F(GameThread, EnergyOutlivesARestartAndEditsToTheScenarioApply) {
     EXPECT_EQ(fs::file_size("game/state/world.snap"), 100);
 }
 
+TEST_F(GameThread, HalfAStateFolderIsNotPassedOver) {
+    start(inWorld());
+    logIn("ann");
+    stop();
+    EXPECT_THAT(logged(), Not(HasSubstr("missing")));
+    fs::remove("game/state/world.snap");
+    start(inWorld());
+    stop();
+    EXPECT_THAT(logged(), HasSubstr("world.snap is missing"));
+
+    fs::remove("game/state/game.db");
+    EXPECT_THAT(refusalOf(inWorld()), HasSubstr("game.db is missing"));
+    scratch::writeFile("game/state/game.db", "");
+    EXPECT_EQ(refusalOf(inWorld()), "it started");
+}
+
 TEST_F(GameThread, TheOperatorEditsTheEcosystemUnderThePlayersButCannotPauseIt) {
     start(inWorld());
     const Player ann = logIn("ann");

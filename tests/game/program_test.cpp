@@ -61,6 +61,43 @@ TEST_F(ExampleGame, TakesPythonAReloadAndSigterm) {
     EXPECT_THAT(err, testing::HasSubstr("ZeroDivisionError"));
 }
 
+TEST_F(ExampleGame, SlipsInTagsAndFailedReloadsAreTold) {
+    ASSERT_EQ(withGame(R"sh(
+        def=game/scripts/entity_defs/Player.def
+        sed -i '/<visits>/s/Persistent/Persistant/g; /<pounce>/s/Exposed/Exposd/g; s|<look>|&<Colour/>|' $def
+        sed -i 's/def pounce(self, caller: int/def pounce(self/' game/scripts/cell/Player.py
+        orrery check game 2>&1 >/dev/null | cut -d: -f3-
+        start
+        echo >>$def
+        tell /reload
+        echo 'def onInit(isReload): 1 / 0' >game/scripts/base/BWPersonality.py
+        tell /reload || echo failed
+        printf 'exit()\n1 / 0\n' | tell)sh"),
+              0)
+        << err;
+    EXPECT_EQ(out,
+              " warning: <Persistant> is ignored; did you mean <Persistent>?\n"
+              " warning: <Exposd> is ignored; did you mean <Exposed>?\n"
+              "Reloaded the scripts.\nThe definitions have changed on the disk; that takes a restart.\nfailed\n");
+    EXPECT_THAT(err, testing::AllOf(testing::HasSubstr("Player.def:13: warning"), testing::HasSubstr("onInit(True)")));
+}
+
+TEST_F(ExampleGame, WorksWithoutAnEcosystemAndFindsItsPlayersByName) {
+    ASSERT_EQ(withGame(R"sh(
+        sed -i /^ecosystem/d game/game.toml
+        start; join 1
+        cell 'p = players[0]; p.rested_at.clear(); p.look(p.id); p.gather(p.id); p.pounce(p.id)'
+        printf '%s\n' 'import sys; BigWorld.createBaseFromDB("Player", "bot1", lambda *got: setattr(sys, "got", got))' | tell
+        await tell 'import sys; sys.got[1:]'
+        kill -TERM $server; wait $server
+        sed -i /catches/d game/scripts/entity_defs/Player.def
+        start; join 1
+        tell 'BigWorld.entities.values()[0].setAside()')sh"),
+              0)
+        << err;
+    EXPECT_EQ(out, "(1, True)\n[('catches', 0)]\n");
+}
+
 // With a save in every tick, most kills land inside one.
 TEST_F(ExampleGame, BeingKilledAtAnyMomentNeitherMakesNorLosesEnergy) {
     ASSERT_EQ(withGame(R"sh(

@@ -40,6 +40,7 @@ TEST_F(ScriptTest, NothingTypedAtThePromptHarmsTheServer) {
     start();
     EXPECT_THAT(say("1 +* 2"), AllOf(StartsWith("  File \"<prompt>\""), HasSubstr("SyntaxError")));
     EXPECT_THAT(say("raise SystemExit(3)"), EndsWith("SystemExit: 3\n"));
+    EXPECT_THAT(say("exit()"), StartsWith("The game goes on."));
     EXPECT_THAT(say("input()"), HasSubstr("EOFError"));
     EXPECT_THAT(say("print('\\ud800', '\xff')"), StartsWith("\\ud800 "));
     EXPECT_THAT(say("while True: print('so far')\n\n"),
@@ -94,6 +95,8 @@ TEST_F(ScriptTest, AGameThatCannotLoadSaysWhy) {
                 HasSubstr("must define a class Rock, derived from BigWorld.Entity"));
     EXPECT_THAT(refusal(rock, "import BigWorld\nclass Rock(BigWorld.Entity):\n def mass(self): pass\n"),
                 HasSubstr("a method 'mass', which is a declared property"));
+    EXPECT_THAT(refusal("game/scripts/base/Hero.py", "import BigWorld\nclass Hero(BigWorld.Base): pass\n"),
+                HasSubstr("Hero is the account type"));
     EXPECT_THAT(refusal("game/server/bw.xml", "<root><personality>Nobody</personality></root>"), HasSubstr("'Nobody'"));
 }
 
@@ -115,6 +118,24 @@ TEST_F(ScriptTest, SettingsAreReadInBothDialects) {
     copyGame("bigworld");
     writeFile("game/server/bw.xml", "<root>\r\n<gameUpdateHertz> 0 </gameUpdateHertz></root>");
     EXPECT_THAT([] { return GameSettings::read("game"); }, ThrowsMessage<bw::DefinitionError>(HasSubstr("bw.xml:2")));
+}
+
+TEST_F(ScriptTest, TheCheckComparesClassesWithTheirDefinitions) {
+    EXPECT_THAT(checkScripts(std::string(kFolder) + "/kbengine"), ::testing::Each(HasSubstr("not supported")));
+    std::filesystem::copy(PROJECT_DIR "/examples/game/scripts", "scripts", std::filesystem::copy_options::recursive);
+    writeFile("game.toml", "[game]\naccount_type = 'Player'\n");
+    writeFile("scripts/cell/deeds.py", "class Deeds:\n def gather(self, caller): pass\n def pounce(self): pass\n");
+    const auto findingsWith = [](const std::string& side, const std::string& text) {
+        writeFile("scripts/" + side + "/Player.py", "import BigWorld, deeds, elsewhere\n" + text);
+        return checkScripts(".");
+    };
+    EXPECT_THAT(findingsWith("cell", "class Playr(BigWorld.Entity): pass"), ElementsAre(HasSubstr("a class Player")));
+    EXPECT_THAT(findingsWith("cell", "class Player(BigWorld.Entity, deeds.Deeds):\n def say(self, text): pass"),
+                ElementsAre(HasSubstr("Player.py:2: Player has no method 'look'"),
+                            HasSubstr("Player.py:3: 'say' must take self, the caller's id"),
+                            HasSubstr("deeds.py:3: 'pounce' must take")));
+    EXPECT_THAT(findingsWith("cell", "class Player(elsewhere.Body):\n def say(self, *all): pass"), IsEmpty());
+    EXPECT_THAT(findingsWith("base", "class Player(BigWorld.Base): pass"), ElementsAre(HasSubstr("from Proxy")));
 }
 
 TEST_F(ScriptTest, TheCheckListsWhatCannotWork) {

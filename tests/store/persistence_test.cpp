@@ -158,6 +158,33 @@ TEST_F(PersistenceTest, DefinitionsMayChangeAndNothingIsDestroyed) {
     EXPECT_EQ(load("Ann")->get<int>("fame"), 300);
 }
 
+TEST_F(PersistenceTest, ARemovedFieldComesBackUnlessTheValueHasChanged) {
+    const auto restartWith = [&](const std::string& more) {
+        server->stop();
+        restart(property("pets",
+                         "ARRAY<of>FIXED_DICT<Properties><age><Type>INT8</Type></age>" + more + "</Properties></of>",
+                         "BASE", kSaved));
+    };
+    const std::string legs = "<legs><Type>INT8</Type></legs>";
+    restartWith(legs);
+    for (const char* name : {"Ann", "Bob"})
+        saved({{"name", name}, {"pets", List{Value(Dict{{"age", 2}, {"legs", 4}})}}});
+
+    restartWith("");
+    load("Ann");
+    load("Bob")->set("pets", List{Value(Dict{{"age", 9}})});
+    const auto setAside =
+        ::testing::HasSubstr("field 'legs'; its value is set aside as 'pets (before it lost a field)'");
+    EXPECT_THAT(std::exchange(errors, {}), ::testing::ElementsAre(setAside, setAside));
+    restartWith("");
+    load("Ann");
+
+    restartWith(legs);
+    EXPECT_EQ(load("Ann")->get("pets").show(), "[{'age': 2, 'legs': 4}]");
+    EXPECT_EQ(load("Bob")->get("pets").show(), "[{'age': 9, 'legs': 0}]");
+    EXPECT_THAT(std::exchange(errors, {}), ::testing::ElementsAre(::testing::HasSubstr("starts from its default")));
+}
+
 TEST_F(PersistenceTest, WhatAFullDiskRefusedIsWrittenLater) {
     HeroBase& ann = saved({{"name", "Ann"}});
     database->isFull = true;

@@ -56,7 +56,7 @@ public:
     // Call these between ticks.
 
     /// Loads every script afresh, gives live entities the new classes and calls onInit(True). Throws ScriptError if a
-    /// script cannot be loaded, and the old code then runs on.
+    /// script cannot be loaded, and the old code then runs on; or if onInit() raises, under the new code.
     void reload();
 
     /// One line of an operator's prompt, run as a script of the base's or the cell's. Each session has its own
@@ -73,7 +73,7 @@ private:
 };
 
 /// What would keep a game's scripts from working, each as "FILE:LINE: what": unsupported calls, Python 2 and other
-/// syntax errors. It runs none of them. Not while a Scripts exists.
+/// syntax errors, and classes that do not fit their definitions. It runs none of them. Not while a Scripts exists.
 [[nodiscard]] std::vector<std::string> checkScripts(const std::filesystem::path& folder);
 
 }  // namespace orrery::script

@@ -35,6 +35,9 @@ public:
                                                            std::string_view value) override;
     [[nodiscard]] std::vector<apollo::bw::DatabaseId> autoLoaded() override;
 
+    /// Whether it has neither accounts nor entities.
+    [[nodiscard]] bool isEmpty();
+
     [[nodiscard]] std::optional<PlayerAccount> findAccount(std::string_view name);
     /// False if the name is taken.
     bool addAccount(std::string_view name, std::string_view passwordHash);

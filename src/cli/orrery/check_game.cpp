@@ -7,6 +7,8 @@
 #include <orrery/run/model.h>
 #include <orrery/script/scripts.h>
 
+#include "apollo/bw/defs/files.h"
+
 namespace orrery {
 namespace {
 
@@ -49,6 +51,7 @@ void refuseFaultyScripts([[maybe_unused]] const std::filesystem::path& folder) {
 
 bool checkGame(const std::filesystem::path& folder, bool asJson) {
     if (folder.empty() || !bw::Definitions::findScripts(folder)) return false;
+    for (const std::string& slip : bw::misspeltTags(folder)) fmt::print(stderr, "{}\n", slip);
     try {
         (asJson ? printTypesAsJson : printTypes)(bw::Definitions::load(folder));
         if (!asJson) refuseFaultyScripts(folder);

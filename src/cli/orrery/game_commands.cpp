@@ -84,10 +84,16 @@ bool show(const ConsoleReply& reply) {
     return !reply.failed;
 }
 
+bool isGoodbye(std::string_view line) {
+    return line == "exit()" || line == "quit()" || line == "exit" || line == "quit";
+}
+
 void converse(GameConsole& console) {
     fmt::print("Python, or a command; /help lists them. Ctrl-D leaves the game running.\n");
     ConsoleReply reply = console.ask("");
-    for (std::string line; std::cout << reply.prompt && std::getline(std::cin, line);) show(reply = console.ask(line));
+    for (std::string line; std::cout << reply.prompt && std::getline(std::cin, line) && !isGoodbye(line);) {
+        show(reply = console.ask(line));
+    }
     fmt::print("\n");
 }
 
@@ -95,6 +101,7 @@ void converse(GameConsole& console) {
 bool feed(GameConsole& console) {
     for (std::string line; std::getline(std::cin, line);) {
         if (line.ends_with('\r')) line.pop_back();
+        if (isGoodbye(line)) break;
         if (!show(console.ask(line))) return false;
     }
     return show(console.ask(""));  // It ends a statement that is still open.

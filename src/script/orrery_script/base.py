@@ -66,6 +66,10 @@ class Base(Part):
     def writeToDB(self, callback: Callback = None, shouldAutoLoad: bool | None = None) -> None:
         native.write(self, callback, shouldAutoLoad)
 
+    def setAside(self) -> list[tuple[str, Any]]:
+        """What its record keeps although the definitions have no place for it, as names and values."""
+        return native.set_aside(self)
+
     def registerGlobally(self, key: object, callback: Callback = None) -> None:
         later(callback, native.register(self, key))
 
@@ -91,7 +95,7 @@ class Base(Part):
             return True
         listeners = self, *self._bw_attached()
         return (bool(cell is not None and cell._bw_settle()) or "cellData" in vars(self)
-                or any(hasattr(each, "onWriteToDB") for each in listeners))
+                or bool(self._bw_stale) or any(hasattr(each, "onWriteToDB") for each in listeners))
 
     def _bw_write(self, cell_data: dict[str, object]) -> None:
         cell_data.update(vars(self).get("cellData", ()))
@@ -102,6 +106,12 @@ class Base(Part):
                 cell_data[name] = native.copy_property(cell, name)
         guard(self._bw_hear, "onWriteToDB", cell_data)
         self._bw_settle()
+
+    def _bw_after_write(self) -> None:
+        """Raises if the record lacks changes, so that the write counts as failed."""
+        parts = [part for part in (self, native.parts("cell").get(native.id_of(self))) if part is not None]
+        if stale := sorted(name for part in parts for name in part._bw_stale if native.is_persistent(self, name)):
+            raise ValueError(f"{self!r} is saved with the last good value of {', '.join(map(repr, stale))}")
 
 
 class Proxy(Base):

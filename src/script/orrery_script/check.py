@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from .errors import UNSUPPORTED_FUNCTIONS, UNSUPPORTED_METHODS, printable, why_unsupported
+from .fitting import Expected, misfits
 from .importing import SIDES, folders_of
 from .modules import provided
 
@@ -93,7 +94,7 @@ def _read(file: Path) -> str:
     return re.sub("\r\n?", "\n", raw.decode(tokenize.detect_encoding(io.BytesIO(raw).readline)[0]))
 
 
-def check(scripts: str) -> list[str]:
+def check(scripts: str, parts: list[Expected], default_account_type: str) -> list[str]:
     sides_of: dict[Path, set[str]] = {}
     for side in SIDES:
         for file in (file for folder in folders_of(scripts, side) for file in Path(folder).rglob("*.py")):
@@ -120,4 +121,5 @@ def check(scripts: str) -> list[str]:
         where = f" on the {sides[0]}" if len(sides) == 1 else ""
         for line, what in (*_syntax(sources[file], code), *_old_names(code, own), *_calls(code, own, api, where)):
             found.add((file, line, what))
+    found.update(misfits(scripts, sources, parts, default_account_type))
     return [printable(f"{file}:{line}: {what}") for file, line, what in sorted(found)]

@@ -23,6 +23,10 @@ def why_unsupported(name: str) -> str:
     return f"{name} is not supported: the server has no geometry or navigation mesh"
 
 
+def why_no_account(name: str) -> str:
+    return f"{name} is the account type, so its base class must derive from Proxy"
+
+
 def unsupported(name: str) -> Callable[..., NoReturn]:
     def refuse(*args: object, **keywords: object) -> NoReturn:
         raise NotImplementedError(why_unsupported(name))

@@ -12,7 +12,7 @@ from . import native
 from .base import Proxy
 from .classes import entity_classes
 from .converting import converter
-from .errors import guard
+from .errors import guard, why_no_account
 from .importing import SIDES, Importer, importers, is_from, run_as
 from .modules import provided
 
@@ -46,14 +46,18 @@ def _adopt(loaded: dict[str, Loaded]) -> None:
             native.set_class(name, side, made, issubclass(made, Proxy))
 
 
-def load(scripts: str, personality: str) -> None:
+def load(scripts: str, personality: str, account_type: str) -> None:
     _personalities[:] = [personality] if personality else ["BWPersonality", "kbemain"]
     for side in SIDES:
         importers[side] = Importer(scripts, side, provided(side))
         sys.meta_path.insert(0, importers[side])
     if personality and not any(importer.has(personality) for importer in importers.values()):
         raise ModuleNotFoundError(f"the settings name a personality '{personality}', which is not in {scripts}")
-    _adopt({side: run_as(side, _load_side, side, []) for side in SIDES})
+    loaded = {side: run_as(side, _load_side, side, []) for side in SIDES}
+    account = loaded["base"].classes.get(account_type)
+    if account is not None and is_from(account, "base") and not issubclass(account, Proxy):
+        raise TypeError(f"{sys.modules[account.__module__].__file__}: {why_no_account(account_type)}")
+    _adopt(loaded)
 
 
 def _move_entities(loaded: dict[str, Loaded]) -> None:
@@ -111,8 +115,13 @@ def _tell(side: str, hook: str, *args: object) -> None:
 
 
 def initialise(is_reload: bool) -> None:
-    for side in SIDES:
-        _tell(side, "onInit", is_reload)
+    try:
+        _tell("base", "onInit", is_reload)
+    finally:
+        if is_reload:  # The cell's new code runs whatever became of the base's.
+            _tell("cell", "onInit", True)
+    if not is_reload:
+        _tell("cell", "onInit", False)
 
 
 def ready(did_auto_load: bool) -> None:

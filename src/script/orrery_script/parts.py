@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, ClassVar
 
 from . import native
-from .errors import guard
+from .errors import describe, guard
 from .importing import run_as
 
 # What createBase() was given beyond the declared properties, on its way to the new object.
@@ -33,8 +33,22 @@ def _fetch(part: "Part", name: str) -> object:
 
 
 def _store(part: "Part", name: str) -> None:
-    if name in vars(part) and not native.is_destroyed(part):
-        run_as(native.side_of(part), guard, native.set_property, part, name, vars(part)[name])
+    """A value that the setter refuses is reported once, and the property is stale until it takes one."""
+    if name not in vars(part) or native.is_destroyed(part):
+        return
+    try:
+        run_as(native.side_of(part), native.set_property, part, name, vars(part)[name])
+    except Exception as error:
+        if name not in part._bw_stale:
+            native.report(f"{part!r}: the changes to '{name}' can be neither saved nor sent:\n{describe(error)}")
+        part._bw_stale |= {name}
+    else:
+        _freshen(part, name)
+
+
+def _freshen(part: "Part", name: str) -> None:
+    if name in part._bw_stale:
+        part._bw_stale -= {name}
 
 
 def _store_touched() -> None:
@@ -73,6 +87,7 @@ class Opaque:
 
     def __set__(self, part: "Part", value: object) -> None:
         run_as(native.side_of(part), native.set_property, part, self._name, value)
+        _freshen(part, self._name)
         stored = _fetch(part, self._name)
         vars(part)[self._name] = value if type(value) is type(stored) else stored
         if self._is_shown:
@@ -83,6 +98,7 @@ class Part(native.Part):
     # By the name of each type that the class serves.
     _bw_opaque: ClassVar[dict[str, list[str]]]
     _bw_components: ClassVar[dict[str, dict[str, Any]]]
+    _bw_stale: frozenset[str] = frozenset()  # Opaque properties whose objects the setter last refused.
 
     id = property(native.id_of)
     className = property(native.type_name)

@@ -70,7 +70,10 @@ def evaluate(id: int, text: str) -> Answer:
         native.calm()
         if isinstance(error, SyntaxError) and error.filename == "<prompt>":
             error.__traceback__ = error.__context__ = None
-        failure = f"{describe(error)}\n"
+        if isinstance(error, SystemExit) and not error.code:
+            output.write("The game goes on. Ctrl-D leaves the console, and SIGTERM stops the server.\n")
+        else:
+            failure = f"{describe(error)}\n"
     finally:
         sys.stdin, sys.stdout, sys.stderr, sys.displayhook = outer
     return Answer(printable(output.getvalue()) + failure, bool(session.pending), bool(failure))

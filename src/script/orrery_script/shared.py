@@ -8,7 +8,7 @@ from .components import EntityComponent
 from .defer import Deferred
 
 __all__ = ["DEFAULT_SPACE", "Deferred", "EntityComponent", "addTimer", "callback", "cancelCallback", "delTimer",
-           "globalData", "time"]
+           "globalData", "hasEcosystem", "time"]
 
 DEFAULT_SPACE = native.DEFAULT_SPACE
 
@@ -87,6 +87,7 @@ class GlobalData(SharedData, MutableMapping[Any, Any]):
 
 
 globalData = GlobalData(of_bases=False)
+hasEcosystem = native.has_ecosystem
 time = native.time
 delTimer = cancelCallback = native.del_callback
 

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <iomanip>
 #include <sstream>
 
 #include <orrery/engine/spelling.h>
 
+#include "apollo/bw/defs/files.h"
 #include "run/files.h"
 #include "run/wording.h"
 #include "serve/http/token.h"
@@ -18,6 +20,16 @@ namespace orrery::game {
 namespace {
 
 std::string promptOf(const Desk& desk) { return fmt::format("{}> ", nameOf(desk.side)); }
+
+/// All the text of the definitions of the game that has this state, as it is on the disk now.
+std::string definitionsBeside(const StateFolder& state) {
+    std::ostringstream text;
+    for (const std::filesystem::path& file : bw::definitionFiles(state.path.parent_path())) {
+        text << std::ifstream(file, std::ios::binary).rdbuf();
+        text.clear();  // An empty file counts as a failure.
+    }
+    return text.str();
+}
 
 /// Answers a call with what `done` makes of an errand's result, or with the errand's failure.
 template <class Call, class Done>
@@ -39,7 +51,9 @@ void Console::Call::answer(std::string output, bool failed) const {
 }
 
 Console::Console(const Reach& reach)
-    : game_(reach), socket_(reach.state.console(), std::bind_front(&Console::hear, this), [this](const Desk& desk) {
+    : game_(reach),
+      definitions_(definitionsBeside(reach.state)),
+      socket_(reach.state.console(), std::bind_front(&Console::hear, this), [this](const Desk& desk) {
           unfinished_.erase(desk.number);
           if (game_.scripts != nullptr) game_.scripts->endSession(desk.number);
       }) {}
@@ -63,11 +77,7 @@ std::span<const Console::Command> Console::commands() {
         {"base", "", "Run Python as a base script", [](Console&, const Call& call) { kTurnTo(call, bw::Side::Base); }},
         {"cell", "", "Run Python as a cell script", [](Console&, const Call& call) { kTurnTo(call, bw::Side::Cell); }},
         {"reload", "", "Load the scripts afresh; after a mistake the old ones run on",
-         [](Console& self, const Call& call) {
-             self.scripts().reload();
-             self.game_.log.say("The scripts were reloaded.");
-             call.answer("Reloaded the scripts.");
-         }},
+         [](Console& self, const Call& call) { self.reload(call); }},
         {"kick", "NAME [REASON]", "Drop a player", [](Console& self, const Call& call) { self.kick(call); }},
         {"ban", "NAME [REASON]", "Drop a player, and refuse their logins",
          [](Console& self, const Call& call) { self.ban(call, call.rest.empty() ? "by the operator" : call.rest); }},
@@ -143,6 +153,21 @@ void Console::help(const Call& call) {
         text += fmt::format("/{:<26} {}\n", fmt::format("{} {}", command.name, command.arguments), command.help);
     }
     call.answer(text + "Any other line is Python, with BigWorld imported.");
+}
+
+void Console::reload(const Call& call) const {
+    const std::string note = definitionsBeside(game_.state) == definitions_
+                                 ? ""
+                                 : "\nThe definitions have changed on the disk; that takes a restart.";
+    try {
+        scripts().reload();
+    } catch (const script::ScriptError& error) {
+        game_.log.say(error.what() + note);
+        call.answer(error.what() + note, true);
+        return;
+    }
+    game_.log.say("The scripts were reloaded." + note);
+    call.answer("Reloaded the scripts." + note);
 }
 
 void Console::status(const Call& call) const {

@@ -57,6 +57,7 @@ private:
     [[nodiscard]] GameScripts& scripts() const;
 
     static void help(const Call& call);
+    void reload(const Call& call) const;
     void status(const Call& call) const;
     void listPlayers(const Call& call) const;
     void kick(const Call& call) const;
@@ -65,6 +66,7 @@ private:
     void backUp(const Call& call);
 
     Reach game_;
+    std::string definitions_;             ///< Their files' text at the start.
     std::set<std::uint64_t> unfinished_;  ///< The desks that are in the middle of a Python statement.
     ConsoleSocket socket_;
     Errands backups_;

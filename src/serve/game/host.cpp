@@ -5,6 +5,7 @@
 
 #include <apollo/bw/plugin.h>
 
+#include "apollo/bw/defs/files.h"
 #include "net/open_files.h"
 #include "serve/game/console.h"
 #include "serve/game/dashboard.h"
@@ -57,6 +58,26 @@ Settings withinOpenFiles(Settings settings, const Log& log) {
 }
 
 bool isForThisMachine(const ServerAddress& address) { return address.cert.empty() && address.publicUrl.empty(); }
+
+/// Speaks up if half of the state is missing. Without the database, a start would free the players' energy for good.
+std::shared_ptr<SqliteDatabase> openDatabase(const StateFolder& state, const Settings& settings, const Log& log) {
+    const bool hasWorld = std::filesystem::exists(state.world());
+    if (hasWorld && !std::filesystem::exists(state.database())) {
+        throw InputError(fmt::format(
+            "{0} is missing, though {1} is there: all accounts, and the energy that they hold, would be lost.\n"
+            "Put it back, or remove both to start afresh. To keep the ecosystem without its players, make {0} an "
+            "empty file.",
+            state.database().string(), state.world().string()));
+    }
+    auto database = std::make_shared<SqliteDatabase>(state.database());
+    if (!hasWorld && !settings.ecosystem.file.empty() && !database->isEmpty()) {
+        log.say(fmt::format(
+            "Warning: {} is missing, though {} has been played in. A new ecosystem starts, in which players hold no "
+            "energy. If that is not meant, stop the server and put the file back.",
+            state.world().string(), state.database().string()));
+    }
+    return database;
+}
 
 /// One game, from its start to its last save.
 class Host {
@@ -196,7 +217,7 @@ private:
     Vitals vitals_;
     Seconds worked_{};  ///< Since the last tick.
 
-    std::shared_ptr<SqliteDatabase> database_ = std::make_shared<SqliteDatabase>(state_.database());
+    std::shared_ptr<SqliteDatabase> database_ = openDatabase(state_, settings_, log_);
     Habitat habitat_;
     bw::Server server_;
     std::unique_ptr<GameScripts> scripts_;
@@ -225,6 +246,7 @@ void blamingTheGame(const Start& start) {
 }  // namespace game
 
 void serveGame(const ModelLoader& loader, const GameRequest& request) {
+    for (const std::string& slip : apollo::bw::misspeltTags(request.folder)) game::Log(request.log).say(slip);
     std::optional<game::Host> host;
     game::blamingTheGame([&] { host.emplace(loader, request, game::Plan(request)); });
     host->run();

@@ -24,7 +24,6 @@ class Player(BigWorld.Proxy):
         if self.visits == 0:
             self.cellData["position"] = birthplace(self.databaseID)
         self.visits += 1
-        self.cellData["name"] = self.accountName
         self.createCellEntity()
 
     def onClientDeath(self) -> None:

@@ -11,6 +11,7 @@ HANDFUL = 150
 UPKEEP = 0.005  # The share of its energy that a player burns each second.
 LONGEST_SAYING = 200
 GRASS_RADIUS = 22
+BARE_GROUND = bytes((2 * GRASS_RADIUS + 1) ** 2)
 
 
 class Player(BigWorld.Entity):
@@ -48,7 +49,7 @@ class Player(BigWorld.Entity):
             self.allClients.said(text.strip()[:LONGEST_SAYING])
 
     def gather(self, caller: int) -> None:
-        if self.may("gather", 0.15) and (amount := self.harvest("grass", HANDFUL)):
+        if BigWorld.hasEcosystem() and self.may("gather", 0.15) and (amount := self.harvest("grass", HANDFUL)):
             self.carried = self.energy
             self.allClients.gathered(amount)
 
@@ -66,4 +67,5 @@ class Player(BigWorld.Entity):
 
     def look(self, caller: int) -> None:
         if self.may("look", 0.25):
-            self.client.saw(self.position, self.survey("grass", GRASS_RADIUS), *leaders.ranking())
+            grass = self.survey("grass", GRASS_RADIUS) if BigWorld.hasEcosystem() else BARE_GROUND
+            self.client.saw(self.position, grass, *leaders.ranking())

@@ -10,12 +10,12 @@
 
 namespace apollo::bw {
 
-Record Persistence::capture(Base& base) const {
+Record Persistence::capture(Base& base, bool& isWhole) const {
     const EntityType& type = base.type();
     Value cellData = realm_.lives.cellDataOf(base);
     // A write from inside the hook does not call it again.
     if (!std::exchange(base.writing_, true)) {
-        realm_.run(Side::Base, [&] { base.onWriteToDB(cellData); });
+        isWhole = realm_.run(Side::Base, [&] { base.onWriteToDB(cellData); });
         base.writing_ = false;
     }
     std::erase_if(cellData.entries(), [&](const auto& entry) {
@@ -43,10 +43,16 @@ void Persistence::write(Base& base, WriteHandler done, std::optional<bool> autoL
         tell(base.id(), {std::move(done)}, false);
         return;
     }
-    Record record = capture(base);
+    bool isWhole = true;
+    Record record = capture(base, isWhole);
     if (base.isDestroyed() && base.ending_.deleteFromDB) {
         tell(base.id(), {std::move(done)}, false);
         return;
+    }
+    // The rest is still worth saving. A log-on's write has only to make the record that its key finds.
+    if (!isWhole && !extraKey) {
+        ++realm_.counts.writesFailed;
+        if (done) done = [told = std::move(done)](bool, Base* owner) { told(false, owner); };
     }
     record.autoLoad = autoLoad;
     if (extraKey) record.keys.push_back(*std::move(extraKey));
@@ -176,6 +182,11 @@ Persistence::Fetched Persistence::fetch(const EntityType* type, DatabaseId id) {
                [&]() -> Base& {
                    const EntityType& own = realm_.definitions.type(record->type);
                    Loaded loaded = readRecord(own, record->data);
+                   for (const std::string& notice : loaded.notices) {
+                       realm_.run(Side::Base, [&] {
+                           throw DatabaseError(fmt::format("{} with databaseID {}: {}", own.name, id, notice));
+                       });
+                   }
                    return realm_.lives.createBase(own, Makings(own, loaded.properties),
                                                   {id, std::move(loaded.retired), type == nullptr});
                });

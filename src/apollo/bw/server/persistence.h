@@ -50,7 +50,8 @@ private:
         std::vector<WriteHandler> handlers;
     };
 
-    [[nodiscard]] Record capture(Base& base) const;
+    /// Clears `isWhole` if the entity's hook threw, so that the record may lack some of its changes.
+    [[nodiscard]] Record capture(Base& base, bool& isWhole) const;
     void enqueue(EntityId owner, Record record, WriteHandler done);
     void conclude(EntityId owner, const Record& record, DatabaseId id);
     void tell(EntityId owner, std::vector<WriteHandler> handlers, bool written);

@@ -1,6 +1,10 @@
 #include "apollo/bw/server/saved_form.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <set>
 
 #include <apollo/bw/codec.h>
 
@@ -26,21 +30,93 @@ Value lastingPartOf(const DataType* type, Value value) {
     return kept;
 }
 
-/// Gives dicts today's fields. Sets `lostAny` if a saved field is no longer one.
-Value adapted(const DataType& type, Value saved, bool& lostAny) {
+/// The names of the fields in which a saved value differs from its type.
+struct Drift {
+    std::set<std::string> lost;
+    std::set<std::string> gained;
+};
+
+/// Gives dicts today's fields.
+Value adapted(const DataType& type, Value saved, Drift& drift) {
     if (type.isSequence() && saved.isSequence()) {
-        for (Value& item : saved.items()) item = adapted(*type.element, std::move(item), lostAny);
+        for (Value& item : saved.items()) item = adapted(*type.element, std::move(item), drift);
     }
     if (type.kind != TypeKind::FixedDict || saved.kind() != Value::Kind::Dict) return saved;
     Dict entries;
-    std::size_t used = 0;
     for (const Field& field : type.fields) {
         const Value* found = field.persistent ? saved.find(field.name) : nullptr;
-        used += found == nullptr ? 0 : 1;
-        entries.emplace_back(field.name, found ? adapted(*field.type, *found, lostAny) : field.type->defaultValue());
+        if (field.persistent && found == nullptr) drift.gained.insert(field.name);
+        entries.emplace_back(field.name, found ? adapted(*field.type, *found, drift) : field.type->defaultValue());
     }
-    lostAny = lostAny || used < saved.entries().size();
+    for (const auto& entry : saved.entries()) {
+        const Value& key = entry.first;
+        const std::string name = key.kind() == Value::Kind::Text ? std::string(key.bytes()) : key.show();
+        const auto field = std::ranges::find(type.fields, name, &Field::name);
+        if (field == type.fields.end() || !field->persistent) drift.lost.insert(name);
+    }
     return entries;
+}
+
+/// Adds to `value` the fields that only `earlier` has. False, with `value` half done, if they differ in anything else:
+/// a field of what was once there may then not belong to what is there now.
+bool rejoin(const DataType& type, Value& value, const Value& earlier) {
+    if (type.isSequence() && value.isSequence() && earlier.isSequence()) {
+        if (value.items().size() != earlier.items().size()) return false;
+        for (std::size_t at = 0; at < earlier.items().size(); ++at) {
+            if (!rejoin(*type.element, value.items()[at], earlier.items()[at])) return false;
+        }
+        return true;
+    }
+    if (type.kind != TypeKind::FixedDict || value.kind() != Value::Kind::Dict || earlier.kind() != Value::Kind::Dict) {
+        return value == earlier;
+    }
+    for (const auto& [key, old] : earlier.entries()) {
+        const auto entry = std::ranges::find(value.entries(), key, &Dict::value_type::first);
+        if (entry == value.entries().end()) {
+            value.entries().emplace_back(key, old);
+            continue;
+        }
+        if (key.kind() != Value::Kind::Text) return false;
+        const auto field = std::ranges::find(type.fields, key.bytes(), &Field::name);
+        if (field == type.fields.end() ? entry->second != old : !rejoin(*field->type, entry->second, old)) return false;
+    }
+    return true;
+}
+
+/// Fits a saved value to its property, with the fields that can come back, and sets aside what it would lose.
+void refit(const PropertyDef& property, Value& value, Loaded& loaded) {
+    Drift asSaved;
+    Value fitted = adapted(*property.type, value, asSaved);
+    if (asSaved.lost.empty() && asSaved.gained.empty()) {
+        value = std::move(fitted);
+        return;
+    }
+    const std::string aside = property.name + " (before it lost a field)";
+    const Value key(aside);
+    bool isAnyLeft = false;
+    for (std::size_t at = loaded.retired.size(); at-- > 0;) {
+        if (loaded.retired[at].first != key) continue;
+        if (Value whole = value; rejoin(*property.type, whole, loaded.retired[at].second)) {
+            value = std::move(whole);
+            loaded.retired.erase(loaded.retired.begin() + static_cast<std::ptrdiff_t>(at));
+        } else {
+            isAnyLeft = true;
+        }
+    }
+    Drift drift;
+    fitted = adapted(*property.type, value, drift);
+    if (!asSaved.lost.empty()) {
+        loaded.notices.push_back(fmt::format("'{}' no longer has the field '{}'; its value is set aside as '{}'",
+                                             property.name, fmt::join(asSaved.lost, "', '"), aside));
+    }
+    if (isAnyLeft && !drift.gained.empty()) {
+        loaded.notices.push_back(
+            fmt::format("the field '{}' of '{}' starts from its default, since the value has changed since '{}' was "
+                        "set aside",
+                        fmt::join(drift.gained, "', '"), property.name, aside));
+    }
+    if (!drift.lost.empty()) loaded.retired.emplace_back(key, std::move(value));
+    value = std::move(fitted);
 }
 
 }  // namespace
@@ -75,14 +151,12 @@ Loaded readRecord(const EntityType& type, std::string_view data) {
         ByteReader bytes(in.readString());
         Value saved = decodeAny(bytes);
         const PropertyDef* property = type.findProperty(name);
-        if (property != nullptr && property->persistent) {
-            bool lostAny = false;
-            loaded.properties.emplace_back(name, adapted(*property->type, saved, lostAny));
-            if (lostAny) loaded.retired.emplace_back(name + " (before it lost a field)", std::move(saved));
-        } else {
-            (name == "position" || name == "direction" ? loaded.properties : loaded.retired)
-                .emplace_back(name, std::move(saved));
-        }
+        const bool hasPlace =
+            (property != nullptr && property->persistent) || name == "position" || name == "direction";
+        (hasPlace ? loaded.properties : loaded.retired).emplace_back(name, std::move(saved));
+    }
+    for (auto& [name, value] : loaded.properties) {
+        if (const PropertyDef* property = type.findProperty(name.bytes())) refit(*property, value, loaded);
     }
     return loaded;
 }

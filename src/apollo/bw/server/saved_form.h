@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <apollo/bw/database.h>
 #include <apollo/bw/definitions.h>
@@ -12,7 +13,8 @@ namespace apollo::bw {
 /// What a record held.
 struct Loaded {
     Dict properties;
-    Dict retired;  ///< What the definition no longer has a place for.
+    Dict retired;                      ///< What the definition no longer has a place for.
+    std::vector<std::string> notices;  ///< For the log: fields that are being set aside, or cannot come back.
 };
 
 /// `values` are checked, and stand by their properties' indices.

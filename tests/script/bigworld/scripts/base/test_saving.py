@@ -1,7 +1,7 @@
 import BigWorld
 import Hero
 import pets
-from harness import same
+from harness import errors, logged, same, take
 from making import collect, embodied, hero
 
 
@@ -56,6 +56,28 @@ def test_changes_inside_objects_are_saved_at_destruction():
     base.destroy()
     again, *_ = yield from loaded(BigWorld.createBaseFromDB, "keeper")
     same((again.notes, again.cellData["pet"]), ({"late": 1}, pets.Pet("Tom", 4)))
+
+
+def test_a_write_that_lacks_a_change_has_failed():
+    base, got = hero(name="hoarder", notes={"quest": 1}), []
+    base.notes.update(quest=2, then=lambda: 1)
+    base.level = 7
+    base.writeToDB(collect(got))
+    yield
+    first, second = sorted(take(errors))
+    assert f"{base!r}: the changes to 'notes'" in first and "pickle" in first, first
+    assert f"{base!r} is saved with the last good value of 'notes'" in second, second
+    del base.notes["then"]
+    base.writeToDB(collect(got))
+    yield
+    base.cellData["pet"] = lambda: 1
+    base.writeToDB(collect(got))
+    yield
+    logged(f"Hero {base.id} is saved without the changes to its cellData")
+    same([ok for ok, _ in got], [False, True, False])
+    base.destroy(writeToDB=False)
+    again, *_ = yield from loaded(BigWorld.createBaseFromDB, "hoarder")
+    same((again.level, again.notes), (7, {"quest": 2}))
 
 
 def test_leaving_something_for_the_restart():
