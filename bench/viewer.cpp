@@ -90,7 +90,7 @@ void compare(const Meadow& meadow, int rounds) {
     const std::vector<Look> looks{{"a plain run", nullptr},
                                   {"the whole world", "kind"},
                                   {"the whole world, by family", "family"},
-                                  {"following an actor, by energy", "energy", true}};
+                                  {"following an actor, by energy", "column:energy", true}};
     // In turns, and the best of each, since the machine's other work only ever adds time.
     std::vector<Outcome> best(looks.size(), {.seconds = HUGE_VAL});
     for (int round = 0; round < rounds; ++round) {

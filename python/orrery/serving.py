@@ -52,4 +52,7 @@ def serve(
             loader, request, options, listen, chosen_port, os.fsencode(cert), os.fsencode(key), public_url, on_ready,
             lambda: keep_going() and not until(),
         )
+        if not keep_going():  # The signal takes effect as this block ends, so nothing is returned.
+            left = ended(folder)
+            print(f"Stopped at tick {left.ticks:,}. The run is in {left.folder}", flush=True)
     return ended(folder)

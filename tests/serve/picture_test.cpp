@@ -92,11 +92,23 @@ TEST_F(Pictures, ScaleColoursToTheValuesAndSurviveThoseThatAreNotFinite) {
     scatter(500);
     xs[1] = std::nan("");
     ys[2] = HUGE_VAL;
-    const Json legend = shoot({.colour = "y"})["legend"];
+    const Json legend = shoot({.colour = "column:y"})["legend"];
     EXPECT_EQ(legend["low"], 0);
     EXPECT_EQ(legend["high"], 600);
     moods[3] = 200;
-    EXPECT_EQ(shoot({.colour = "mood"})["legend"]["scheme"], "range");
+    EXPECT_EQ(shoot({.colour = "column:mood"})["legend"]["scheme"], "range");
+}
+
+TEST_F(Pictures, TellColumnsFromKindsAndFamiliesOfTheSameName) {
+    table.addColumn<float>("kind");
+    table.addColumn<float>("family");
+    scatter(50);
+    for (const std::string name : {"kind", "family"}) {
+        EXPECT_EQ(shoot({.colour = name})["legend"]["scheme"], name);
+        const Json legend = shoot({.colour = "column:" + name})["legend"];
+        EXPECT_EQ(legend["scheme"], "range");
+        EXPECT_EQ(legend["name"], name);
+    }
 }
 
 TEST_F(Pictures, HaveAFieldsFirstLineInTheSouth) {

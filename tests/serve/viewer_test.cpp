@@ -76,9 +76,9 @@ TEST_F(ViewerThread, WatchingChangesNeitherTheDigestNorTheStatistics) {
     pause(watcher);
     stepTo(watcher, 60);
     const Id youngest = std::ranges::max(watcher.array<std::uint32_t>(watcher.head["picture"]["kinds"][0]["ids"]));
-    for (const char* colour : {"energy", "genes.3", "family"}) {
+    for (const std::string colour : {"column:energy", "column:genes.3", "family"}) {
         watcher.say({{"do", "view"}, {"map", 0}, {"followed", youngest}, {"colour", colour}});
-        watcher.await("/picture/legend/name", colour);
+        watcher.await("/picture/legend/name", colour.substr(colour.find(':') + 1));
     }
     stepTo(watcher, 61);
     EXPECT_EQ(watcher.head["actor"]["mind"]["sensors"].size(), 4U);
@@ -122,7 +122,7 @@ TEST_F(ViewerThread, ARestartHasItsSeedAndTheEditsAndAFolderOfItsOwn) {
     answerTo(watcher, {{"do", "set"}, {"name", "fields.grass.growth"}, {"value", "3"}});
     EXPECT_THAT(answerTo(watcher, {{"do", "restart"}, {"name", "world.size"}, {"value", "[0, 0]"}}), HasSubstr("size"));
     watcher.say({{"do", "restart"}, {"seed", "7"}, {"name", "world.size"}, {"value", "[20, 20]"}});
-    watcher.await("/world/seed", "7");
+    watcher.await("/status/seed", "7");
     stepTo(watcher, 30);
     const RunResult served = stop();
 
@@ -130,6 +130,32 @@ TEST_F(ViewerThread, ARestartHasItsSeedAndTheEditsAndAFolderOfItsOwn) {
     ModelRequest same = smallMeadow({"fields.grass.growth=3", "world.size=[20, 20]"});
     same.seed = 7;
     EXPECT_EQ(served.digest, run(loadScenario(same), {.out = "plain"}).digest);
+}
+
+TEST_F(ViewerThread, ARestartKeepsTheFirstSeedThoughAnotherHasTakenOver) {
+    ModelRequest first = smallMeadow();
+    first.seed = 9'223'372'036'854'775'807;
+    run(loadScenario(first), {.out = "first"});
+    const RunResult forked = forkRun(fromScenario, {.from = "first", .seed = 99, .ticks = 40}, {.out = "forked"});
+    start({.file = "forked"});
+    Watcher watcher(link);
+    pause(watcher);
+    EXPECT_EQ(watcher.head["status"]["seed"], "9223372036854775807");
+    watcher.say({{"do", "restart"}});
+    watcher.await("/status/run", 2);
+    stepTo(watcher, 40);
+    EXPECT_EQ(stop().digest, forked.digest);
+}
+
+TEST_F(ViewerThread, ARestartIsOfferedOnlyForAValueThatANewWorldTakes) {
+    start(endlessMeadow());
+    Watcher watcher(link);
+    const auto isOffered = [&](const char* name, const char* value) {
+        answerTo(watcher, {{"do", "set"}, {"name", name}, {"value", value}});
+        return watcher.head["answers"][0]["suitsNewWorld"] == true;
+    };
+    EXPECT_TRUE(isOffered("world.size", "[20, 20]"));
+    for (const char* value : {"-4", "", "1,5"}) EXPECT_FALSE(isOffered("kinds.grazer.cost", value)) << value;
 }
 
 TEST_F(ViewerThread, ASavedRunGoesOnWithItsChartsAndIsOnlyRead) {

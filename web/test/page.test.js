@@ -54,7 +54,7 @@ test("a meadow is drawn, followed, edited and saved, and the session repeats", a
   const [grazers, hunters] = await countPixels(page, [BLUE, ORANGE]);
   assert.ok(grazers > 2000 && hunters > 200 && grazers > hunters, `${grazers} and ${hunters} pixels`);
 
-  await page.selectOption("#colour", "energy");
+  await page.selectOption("#colour", "column:energy");
   await see(page, "#shades .histogram");
   await page.focus("#world");
   await page.keyboard.press("f");
@@ -98,12 +98,54 @@ test("on a phone, names stay text, extinction is told, and a new seed starts aga
   await see(page, "#keys", "<b>i</b>");
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
 
-  await page.fill("#seed", "77");
+  await page.fill("#seed", "9223372036854775808");
+  assert.equal(await page.locator("#seed:invalid").count(), 1);
+  await page.fill("#seed", "9223372036854775807");
   await page.keyboard.press("Enter");
   await see(page, "#banner", "restarts/1");
   await page.click("text=Try a new seed");
   await see(page, "#banner", "restarts/2");
-  assert.notEqual(await page.inputValue("#seed"), "77");
+  assert.notEqual(await page.inputValue("#seed"), "9223372036854775807");
+  assert.deepEqual(page.faults, []);
+});
+
+test("on a phone, the panel and legend are in view, keys outlast clicks, and a restart clears refusals", async (t) => {
+  const file = join(scratchFolder(t), "odd.toml");
+  const genes = 'actuators = [{ type = "move", max_speed = { min = 0, max = 2, name = "kind" } }]';
+  const kind = `[kinds.${"long".repeat(16)}]\ncount = 9\nenergy = 99\ncost = 0\nage = 9999\nbrain = { type = "network" }`;
+  writeFileSync(
+    file,
+    `[world]\nsize = [16, 16]\nenergy = 9000\n${kind}\nsensors = [{ type = "energy", full = 99 }]\n${genes}`,
+  );
+  const page = await visit(t, browser, (await serve(t, orrery, file)).link, { viewport: { width: 375, height: 667 } });
+  const tick = await pause(page);
+  const count = await page.evaluate(() => document.querySelector("#keys b").getBoundingClientRect().right);
+  assert.ok(count <= 375, `the count ends at ${count}`);
+
+  await page.focus("#colour");
+  await page.selectOption("#colour", { label: "kind (gene)" });
+  await see(page, "#shades .histogram");
+  await page.keyboard.press(".");
+  await see(page, "#tick", String(tick + 1));
+  await page.click("#save");
+  await page.keyboard.press("Space");
+  await see(page, "#play[aria-label=Pause]");
+  await page.keyboard.press("f");
+  await see(page, "#vitals", "energy");
+  const { y, height } = await page.locator("#vitals").boundingBox();
+  assert.ok(y + height <= 667, `the vitals end at ${y + height}`);
+
+  await page.click("#parameters-tab");
+  await page.fill("[name='world.size']", "[-4, 4]");
+  await page.keyboard.press("Enter");
+  await see(page, ".refusal", "Undo");
+  assert.equal(await page.getByText("Restart with this value").count(), 0);
+  await page.click("#save");
+  await see(page, "#toasts", "Saved tick");
+  await page.click("#restart button");
+  await see(page, "#name[title*=restarts]");
+  assert.equal(await page.inputValue("[name='world.size']"), "[16, 16]");
+  assert.equal(await page.locator(".refusal p, #toasts p").count(), 0);
   assert.deepEqual(page.faults, []);
 });
 
@@ -134,6 +176,9 @@ test("a lost connection comes back, and a wrong token is told", async (t) => {
 
   await page.goto(`${link.origin}/#token=0`);
   await see(page, "#banner", "This link does not work");
+  await page.goto(link.origin);
+  assert.match(await page.textContent("#banner"), /This link does not work/);
+  assert.ok(await page.isHidden("#play"));
 });
 
 test("a C++ model's grid is drawn over TLS, and a click follows who is there", async (t) => {
@@ -173,7 +218,7 @@ test("a crowd is a density until it is zoomed into", async (t) => {
   const page = await visit(t, browser, (await serve(t, orrery, meadow, "--set=world.size=[1100, 1100]")).link);
   await see(page, "#legend-note", "Brighter is denser");
   await pause(page);
-  await page.selectOption("#colour", "energy");
+  await page.selectOption("#colour", "column:energy");
   await see(page, "#shades .histogram");
   await page.click("#world");
   await page.locator("#legend-note").waitFor({ state: "hidden" });

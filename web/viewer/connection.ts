@@ -26,9 +26,14 @@ export class Connection {
   ) {}
 
   open(): void {
+    const token = new URLSearchParams(location.hash.slice(1)).get("token");
+    if (!token) {
+      this.onLink({ state: "refused" });
+      return;
+    }
     const url = new URL("watch", location.href);
     url.protocol = url.protocol.replace("http", "ws");
-    url.searchParams.set("token", new URLSearchParams(location.hash.slice(1)).get("token") ?? "");
+    url.searchParams.set("token", token);
     const socket = new WebSocket(url);
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => this.received(data);

@@ -5,23 +5,24 @@ import type { Order, Status, World } from "./protocol";
 /** Ticks a second; 0 is unlimited. */
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 0];
 const RATE_WINDOW_MS = 1000;
+const MAX_SEED = 2n ** 63n - 1n;
 
 /** The bar at the top: the clock, and all that moves it. */
 export class Controls {
   private readonly speed = byId<HTMLInputElement>("speed");
   private readonly seed = byId<HTMLInputElement>("seed");
   private status?: Status;
-  private shownSeed = "";
   private lap = { at: 0, tick: 0 };
 
   constructor(private readonly send: (order: Order) => void) {
     this.speed.max = String(SPEEDS.length - 1);
     this.speed.addEventListener("input", () => this.changeSpeed(0));
+    this.seed.addEventListener("input", () => this.checkSeed());
     byId("play").addEventListener("click", () => this.togglePause());
     byId("save").addEventListener("click", () => send({ do: "save" }));
     byId("restart").addEventListener("submit", (event) => {
       event.preventDefault();
-      send({ do: "restart", seed: this.seed.value });
+      send({ do: "restart", seed: this.seed.value.trim() });
     });
   }
 
@@ -42,8 +43,10 @@ export class Controls {
     const isOver = status.ending !== "";
     const isStill = status.paused || isOver;
     if (status.speed !== this.status?.speed) this.speed.valueAsNumber = SPEEDS.indexOf(status.speed);
-    if (world.seed !== this.shownSeed) this.seed.value = world.seed;
-    this.shownSeed = world.seed;
+    if (status.run !== this.status?.run || status.seed !== this.status.seed) {
+      this.seed.value = status.seed;
+      this.checkSeed();
+    }
     this.status = status;
 
     document.title = `${world.name} · Orrery`;
@@ -56,6 +59,12 @@ export class Controls {
     byId("play").ariaLabel = isStill ? "Play" : "Pause";
     for (const id of ["play", "step"]) byId<HTMLButtonElement>(id).disabled = isOver;
     this.showRate(status, isStill, now);
+  }
+
+  private checkSeed(): void {
+    const text = this.seed.value.trim();
+    const isSeed = /^\d+$/.test(text) && BigInt(text) <= MAX_SEED;
+    this.seed.setCustomValidity(isSeed ? "" : `A seed is a whole number from 0 to ${MAX_SEED}.`);
   }
 
   private showRate({ tick, ending }: Status, isStill: boolean, now: number): void {

@@ -8,6 +8,9 @@ import type { Stage } from "./world/stage";
 /** Columns that tell where an actor is, or the same for all. */
 const DULL_COLUMNS = new Set(["id", "x", "y", "node", "span", "birth", "cost", "parts_energy"]);
 
+const BUILT_IN = ["kind", "family"];
+const byColumn = (name: string) => `column:${name}`;
+
 /** The choice of map and colour, and what the colours and shapes mean. */
 export class Key {
   private readonly colour = byId<HTMLSelectElement>("colour");
@@ -25,7 +28,8 @@ export class Key {
     const { world, map, picture, frame } = shown;
     const { legend } = picture;
     this.offerChoices(world, map);
-    if (document.activeElement !== this.colour) this.colour.value = legend.name;
+    const colour = BUILT_IN.includes(legend.scheme) ? legend.scheme : byColumn(legend.name);
+    if (document.activeElement !== this.colour) this.colour.value = colour;
     if (document.activeElement !== this.map) this.map.selectedIndex = picture.map;
 
     const kinds = map.kinds.map((kind, place) => {
@@ -56,13 +60,17 @@ export class Key {
     const names = (list: "columns" | "genes") => [
       ...new Set(map.kinds.flatMap((kind) => world.kinds[kind]?.[list] ?? [])),
     ];
-    const columns = [...new Set(["kind", "family", ...names("columns").filter((name) => !DULL_COLUMNS.has(name))])];
     const genes = names("genes");
+    const columns = names("columns").filter((name) => !DULL_COLUMNS.has(name) && !genes.includes(name));
+    const options = (list: string[], sort: string) =>
+      list.map((name) => new Option(BUILT_IN.includes(name) ? `${name} (${sort})` : name, byColumn(name)));
     rebuild(this.colour, [columns, genes], () => {
-      const group = Object.assign(make("optgroup", "", ...genes.map((name) => new Option(name, name))), {
-        label: "Genes",
-      });
-      return [...columns.map((name) => new Option(name, name)), ...(genes.length > 0 ? [group] : [])];
+      const group = Object.assign(make("optgroup", "", ...options(genes, "gene")), { label: "Genes" });
+      return [
+        ...BUILT_IN.map((name) => new Option(name)),
+        ...options(columns, "column"),
+        ...(genes.length > 0 ? [group] : []),
+      ];
     });
     const maps = world.maps.map((each, i) => `${i + 1}: ${each.space}`);
     rebuild(this.map, maps, () => maps.map((name) => new Option(name)));

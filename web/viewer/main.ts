@@ -55,6 +55,8 @@ function take(frame: Frame): void {
   if (run !== undefined && run !== status.run) {
     stage.reset();
     charts.reset();
+    parameters.reset();
+    notices.clearToasts();
   }
   run = status.run;
   if (frame.head.world) parameters.show(world.parameters);

@@ -39,6 +39,10 @@ export class Notices {
     setTimeout(() => line.remove(), TOAST_MS);
   }
 
+  clearToasts(): void {
+    byId("toasts").replaceChildren();
+  }
+
   private showBanner(): void {
     const [title, text] = this.wording();
     const isOver = this.link.state === "open";

@@ -31,7 +31,6 @@ export interface WorldMap {
 
 export interface World {
   name: string;
-  seed: string;
   maps: WorldMap[];
   kinds: { name: string; colour: Colour; columns: string[]; genes: string[] }[];
   groupColours: Colour[];
@@ -42,6 +41,8 @@ export interface World {
 export interface Status {
   /** Grows with each restart. */
   run: number;
+  /** That the run began with. */
+  seed: string;
   tick: number;
   nextId: number;
   counts: number[];
@@ -149,6 +150,8 @@ export interface ChartNews {
 export interface Answer {
   text: string;
   refused: boolean;
+  /** A refused value that a restart could begin with. */
+  suitsNewWorld?: boolean;
   /** Of the parameter that it is about, if any. */
   name: string;
 }
@@ -167,6 +170,7 @@ interface Head {
 export interface View {
   map: number;
   box?: Box;
+  /** "kind", "family" or "column:NAME". */
   colour?: string;
   /** 0 is nobody. */
   followed: number;

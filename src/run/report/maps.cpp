@@ -1,7 +1,9 @@
 #include "run/report/maps.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
+#include <string_view>
 
 #include "run/report/palette.h"
 #include "run/statistics.h"
@@ -36,9 +38,12 @@ std::vector<WorldMap> mapsOf(const Simulation& simulation) {
 }
 
 bool mayHoldGroups(const AnyColumn& column) {
+    // These tell who, where or how old a row is, and have few values only by chance.
+    constexpr std::array<std::string_view, 8> kNoGroups{"id", "x", "y", "node", "age", "span", "birth", "cost"};
+    const ColumnOptions& options = column.options();
     const bool whole = column.type() != ValueType::F32 && column.type() != ValueType::F64;
-    return whole && column.rowBytes() <= sizeof(int) && column.options().width == 1 && !column.options().averaged &&
-           column.name() != "x" && column.name() != "y" && column.name() != "node";
+    return whole && options.width == 1 && !options.averaged && !options.account &&
+           std::ranges::count(kNoGroups, column.name()) == 0;
 }
 
 Grouping groupingOf(const Table& table) {

@@ -69,7 +69,7 @@ void Dashboard::serve(Habitat& habitat, const std::function<void()>& save, Clock
         try {
             viewer_.answer(order, obey(order, habitat, save));
         } catch (const std::exception& refusal) {
-            viewer_.answer(order, viewer::withoutOption(refusal.what(), order), true);
+            viewer_.refuse(order, refusal);
         }
     }
     viewer_.show(playback_, charts_->history, idleUntil);

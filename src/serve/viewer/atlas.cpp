@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "run/statistics.h"
+#include "serve/viewer/orders.h"
 
 namespace orrery::viewer {
 namespace {
@@ -92,7 +93,7 @@ void Atlas::survey(const Simulation& simulation) {
 
     const bool isAlone = !maps_.empty() && maps_[0].tables.size() == 1 && maps_[0].fields.empty();
     const AnyColumn* groups = isAlone ? groupingOf(*maps_[0].tables[0]).column : nullptr;
-    usualColour_ = groups == nullptr ? "kind" : groups->name();
+    usualColour_ = groups == nullptr ? "kind" : std::string(kByColumn) + groups->name();
 }
 
 bool Atlas::isStale() const {

@@ -94,7 +94,6 @@ Json describeWorld(const LoadedModel& model, const Atlas& atlas, const Edits& wa
         if (!isOfTheRun(parameter)) parameters.push_back(describeParameter(parameter, waiting));
     }
     return {{"name", model.name},
-            {"seed", std::to_string(model.simulation->seed())},
             {"maps", maps},
             {"kinds", kinds},
             {"groupColours", kKindColours},

@@ -73,12 +73,14 @@ std::variant<Ack, Ping, View, Order> parseMessage(std::string_view text) {
     }
 }
 
-std::string withoutOption(std::string_view refusal, const Order& order) {
+std::string_view withoutTraceback(std::string_view failure) { return failure.substr(0, failure.find("\n\nAt:\n")); }
+
+std::string reasonIn(std::string_view refusal, const Order& order) {
     const std::string setting = order.name + '=' + order.value + ": ";
     for (const std::string_view lead : {std::string_view("--set: "), std::string_view(setting)}) {
         if (refusal.starts_with(lead)) refusal.remove_prefix(lead.size());
     }
-    return std::string(refusal);
+    return std::string(withoutTraceback(refusal));
 }
 
 }  // namespace orrery::viewer

@@ -23,11 +23,14 @@ struct Box {
     [[nodiscard]] double height() const { return north - south; }
 };
 
+/// Goes before a column's name in a colour, since a column too may be called "kind" or "family".
+inline constexpr std::string_view kByColumn = "column:";
+
 /// What one watcher looks at. It concerns nobody else.
 struct View {
     std::size_t map = 0;
     std::optional<Box> box{};             ///< By default the whole map.
-    std::optional<std::string> colour{};  ///< "kind", "family" or a column; by default, what suits the model.
+    std::optional<std::string> colour{};  ///< "kind", "family" or "column:NAME"; by default, what suits the model.
     Id followed = kNoId;
     bool isTracking = false;  ///< The box keeps the followed actor in its middle.
 };
@@ -53,7 +56,10 @@ struct Order {
 /// Throws std::invalid_argument.
 [[nodiscard]] std::variant<Ack, Ping, View, Order> parseMessage(std::string_view text);
 
-/// A refusal begins by quoting `--set`, which nobody has typed here.
-[[nodiscard]] std::string withoutOption(std::string_view refusal, const Order& order);
+/// A failure's own message, without the calls that led to it, which Python adds.
+[[nodiscard]] std::string_view withoutTraceback(std::string_view failure);
+
+/// The same for a refusal, which also begins by quoting `--set`, though nobody has typed that here.
+[[nodiscard]] std::string reasonIn(std::string_view refusal, const Order& order);
 
 }  // namespace orrery::viewer

@@ -1,6 +1,7 @@
 #include <orrery/serve/serve.h>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <utility>
@@ -26,6 +27,8 @@ std::string causeOf(const std::exception& failure) {
     }
     return failure.what();
 }
+
+std::uint64_t firstSeedOf(const Timeline& timeline) { return Json::parse(timeline.scenario()).at("world").at("seed"); }
 
 /// Runs one world after another at the pace that is asked for, and carries out the page's orders.
 class Conductor {
@@ -89,6 +92,7 @@ private:
         playback_.ending.clear();
         steps_ = 0;
         if (std::exchange(isServing_, true)) return;
+        playback_.seed = request_.model.seed.value_or(firstSeedOf(run.timeline()));
         server_.start();
         if (request_.onReady) request_.onReady(viewer_.link());
     }
@@ -160,7 +164,7 @@ private:
             throw;
         } catch (const std::exception& refusal) {
             // A model that is built with a new value may throw anything, and the one that runs is unharmed.
-            viewer_.answer(order, viewer::withoutOption(refusal.what(), order), true);
+            viewer_.refuse(order, refusal, order.verb == Order::Verb::Set && suitsNewWorld(order, run));
         }
     }
 
@@ -182,16 +186,38 @@ private:
                        fmt::format("{} is {} after tick {}", order.name, order.value, grouped(run.result().ticks)));
     }
 
-    /// The new world is built first, so that a refusal leaves the old one running.
-    void restart(const Order& order, const LiveRun& run) {
+    /// The world that a restart would begin with.
+    [[nodiscard]] ModelRequest requestFor(const Order& order, const LiveRun& run) const {
         ModelRequest model = request_.model;
         if (isOfSavedRun()) model.file /= "run.json";
-        model.seed = order.seed.value_or(run.timeline().seed());
+        model.seed = order.seed.value_or(playback_.seed);
         for (const auto& [name, value] : edits_) model.settings.push_back(fmt::format("{}={}", name, value));
         if (!order.name.empty()) model.settings.push_back(settingOf(order, run));
+        return model;
+    }
+
+    [[nodiscard]] LoadedModel build(const ModelRequest& model) const {
         LoadedModel loaded = loader_(model);
         static_cast<void>(Timeline(loaded));  // Its schedule may not fit the edits.
-        next_ = std::move(loaded);
+        return loaded;
+    }
+
+    /// It is tried without founders, which take long to make.
+    [[nodiscard]] bool suitsNewWorld(const Order& order, const LiveRun& run) const {
+        try {
+            ModelRequest model = requestFor(order, run);
+            model.needsFounders = false;
+            static_cast<void>(build(model));
+            return true;
+        } catch (const std::exception&) {
+            return false;
+        }
+    }
+
+    /// The new world is built first, so that a refusal leaves the old one running.
+    void restart(const Order& order, const LiveRun& run) {
+        next_ = build(requestFor(order, run));
+        playback_.seed = order.seed.value_or(playback_.seed);
         if (!order.name.empty()) edits_[order.name] = order.value;
     }
 

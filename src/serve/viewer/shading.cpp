@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "run/statistics.h"
+#include "serve/viewer/orders.h"
 
 namespace orrery::viewer {
 namespace {
@@ -18,13 +19,15 @@ constexpr double kTopShade = Shading::kNone - 1;
 void Shading::prepare(const std::string& colour, const Atlas& atlas, const Map& map, Families& families) {
     if (colour != colour_) *this = {};
     colour_ = colour;
+    const bool isByColumn = colour.starts_with(kByColumn);
+    name_ = colour.substr(isByColumn ? kByColumn.size() : 0);
     map_ = &map;
     families_ = &families;
     cells_.clear();
     bool areGroups = !isPastGroups_;
     for (const Table* table : map.tables) {
         const std::vector<TableCell>& cells = atlas.kinds()[atlas.numberOf(table)].cells;
-        const auto found = std::ranges::find(cells, colour, &TableCell::name);
+        const auto found = isByColumn ? std::ranges::find(cells, name_, &TableCell::name) : cells.end();
         cells_.push_back(found == cells.end() ? nullptr : &*found);
         areGroups = areGroups && (found == cells.end() || mayHoldGroups(*found->column));
     }
@@ -123,21 +126,21 @@ Json Shading::legend() const {
             const auto [founder, share] = leaders_[shade];
             if (founder != kNoId) largest.push_back({{"founder", founder}, {"shade", shade}, {"share", share}});
         }
-        return {{"scheme", "family"}, {"name", colour_}, {"largest", largest}};
+        return {{"scheme", "family"}, {"name", name_}, {"largest", largest}};
     }
     if (scheme_ == Scheme::Groups) {
         Json groups = Json::array();
         for (std::size_t group = 0; group < groupsSeen_.size(); ++group) {
             if (groupsSeen_[group]) groups.push_back(group);
         }
-        return {{"scheme", "groups"}, {"name", colour_}, {"groups", groups}};
+        return {{"scheme", "groups"}, {"name", name_}, {"groups", groups}};
     }
     std::array<int, 32> histogram{};
     for (const double value : sample_) {
         const double bin = (value - low_) / (high_ - low_) * histogram.size();
         ++histogram[bin > 0 ? static_cast<std::size_t>(std::min<double>(bin, histogram.size() - 1)) : 0];
     }
-    return {{"scheme", "range"}, {"name", colour_}, {"low", low_}, {"high", high_}, {"histogram", histogram}};
+    return {{"scheme", "range"}, {"name", name_}, {"low", low_}, {"high", high_}, {"histogram", histogram}};
 }
 
 }  // namespace orrery::viewer

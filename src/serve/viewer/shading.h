@@ -43,6 +43,7 @@ private:
     void rankFamilies();
 
     std::string colour_;
+    std::string name_;  ///< For the legend.
     Scheme scheme_ = Scheme::Kind;
     const Map* map_ = nullptr;
     Families* families_ = nullptr;

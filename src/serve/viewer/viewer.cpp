@@ -90,6 +90,7 @@ void Viewer::start(const LoadedModel& model) {
     families_.start(model.simulation);
     for (auto& [number, watcher] : watchers_) {
         watcher->run = {};
+        watcher->answers.clear();
         watcher->seat.view.followed = kNoId;
     }
     follow(model);
@@ -135,11 +136,20 @@ std::vector<Order> Viewer::takeOrders() {
     return std::move(news.orders);
 }
 
-void Viewer::answer(const Order& order, std::string text, bool isRefusal) {
+void Viewer::answer(const Order& order, std::string text) {
+    tell(order, {{"text", std::move(text)}, {"refused", false}});
+}
+
+void Viewer::refuse(const Order& order, const std::exception& refusal, bool suitsNewWorld) {
+    tell(order, {{"text", reasonIn(refusal.what(), order)}, {"refused", true}, {"suitsNewWorld", suitsNewWorld}});
+}
+
+void Viewer::tell(const Order& order, Json answer) {
     constexpr std::size_t kMaxAnswers = 16;
     const auto found = watchers_.find(order.from);
     if (found == watchers_.end() || found->second->answers.size() >= kMaxAnswers) return;
-    found->second->answers.push_back({{"text", std::move(text)}, {"refused", isRefusal}, {"name", order.name}});
+    answer["name"] = order.name;
+    found->second->answers.push_back(std::move(answer));
 }
 
 bool Viewer::isBehind(const Watcher& watcher) const {
@@ -205,6 +215,7 @@ Json Viewer::statusOf(const Playback& playback) const {
     Json counts = Json::array();
     for (const Atlas::Kind& kind : atlas_.kinds()) counts.push_back(kind.table->count());
     return {{"run", run_},
+            {"seed", std::to_string(playback.seed)},
             {"tick", model_.simulation->time()},
             {"nextId", model_.simulation->nextId()},
             {"counts", counts},
@@ -217,7 +228,8 @@ Json Viewer::statusOf(const Playback& playback) const {
 }
 
 void Viewer::fail(const std::string& reason) {
-    for (const auto& [number, watcher] : watchers_) watcher->seat.socket->close(kWorldFailed, reason);
+    const std::string message(withoutTraceback(reason));
+    for (const auto& [number, watcher] : watchers_) watcher->seat.socket->close(kWorldFailed, message);
 }
 
 }  // namespace orrery::viewer

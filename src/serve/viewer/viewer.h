@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <map>
 #include <memory>
 #include <optional>
@@ -27,6 +28,7 @@ struct Playback {
     std::string ending{};  ///< As run.json has it; empty while it can go on.
     std::string howItEnded{};
     std::string folder{};
+    std::uint64_t seed = 0;  ///< That the run began with, whatever its schedule has made of it since.
     Edits waiting{};
     bool isGame = false;             ///< It keeps its own time, so the page offers no pause, speed or restart.
     std::size_t serverMeasures = 0;  ///< So many of the last measures are of a game's server, and are charted first.
@@ -61,7 +63,9 @@ public:
     /// Whether a frame has ever been sent.
     [[nodiscard]] bool hasBeenSeen() const { return hasBeenSeen_; }
     /// A line for the watcher who gave an order.
-    void answer(const Order& order, std::string text, bool isRefusal = false);
+    void answer(const Order& order, std::string text);
+    /// The same for an order that has failed. The page offers a restart with a value that `suitsNewWorld`.
+    void refuse(const Order& order, const std::exception& refusal, bool suitsNewWorld = false);
     /// Has the playback, the parameters and all else sent again. A tick needs no such call.
     void refresh() { ++edition_; }
 
@@ -77,6 +81,7 @@ public:
 private:
     struct Watcher;
 
+    void tell(const Order& order, Json answer);
     void survey();
     void tapFollowed();
     [[nodiscard]] bool isBehind(const Watcher& watcher) const;

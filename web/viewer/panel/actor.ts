@@ -14,12 +14,14 @@ export class ActorPanel {
   private id = 0;
   private last?: { actor: LivingActor; frame: Frame; world: World };
   private isDead = false;
+  private revealed = 0;
 
   constructor(private readonly follow: (id: number) => void) {}
 
   /** 0 is nobody. */
   choose(id: number): void {
     if (id !== this.id) this.last = undefined;
+    if (id === 0) this.revealed = 0;
     this.id = id;
     this.isDead = false;
   }
@@ -47,6 +49,9 @@ export class ActorPanel {
     byId("no-mind").hidden = Boolean(actor.mind) || !world.hasMinds || this.isDead;
     byId("mind").hidden = !actor.mind;
     if (actor.mind) showMind(actor.mind, frame);
+    // On a phone, the panel is below the world.
+    if (this.revealed !== actor.id) byId("vitals").scrollIntoView({ block: "nearest" });
+    this.revealed = actor.id;
   }
 
   private showKin({ parents, family }: LivingActor): void {

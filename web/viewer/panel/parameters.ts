@@ -56,14 +56,21 @@ class Row {
     this.refusal.replaceChildren();
   }
 
-  refuse(text: string): void {
+  /** Back to the world's own value, from whatever has been typed or refused. */
+  reset(): void {
+    const value = this.shown ?? "";
+    this.shown = undefined;
+    this.show({ ...this.parameter, value, waiting: false });
+  }
+
+  refuse({ text, suitsNewWorld }: Answer): void {
     const restart = () => this.send({ do: "restart", name: this.parameter.name, value: this.tried });
-    const undo = () => {
-      const value = this.shown ?? "";
-      this.shown = undefined;
-      this.show({ ...this.parameter, value, waiting: false });
-    };
-    const actions = make("div", "actions", button("Restart with this value", restart), button("Undo", undo));
+    const actions = make(
+      "div",
+      "actions",
+      button("Undo", () => this.reset()),
+    );
+    if (suitsNewWorld) actions.prepend(button("Restart with this value", restart));
     this.refusal.replaceChildren(make("p", "", text), actions);
   }
 
@@ -92,10 +99,14 @@ export class ParameterPanel {
     for (const parameter of parameters) this.rows.get(parameter.name)?.show(parameter);
   }
 
+  reset(): void {
+    for (const row of this.rows.values()) row.reset();
+  }
+
   /** False unless it is a refusal, of one of these. */
-  showRefusal({ name, text, refused }: Answer): boolean {
-    const row = refused ? this.rows.get(name) : undefined;
-    row?.refuse(text);
+  showRefusal(answer: Answer): boolean {
+    const row = answer.refused ? this.rows.get(answer.name) : undefined;
+    row?.refuse(answer);
     return row !== undefined;
   }
 
