@@ -164,7 +164,7 @@ RunResult Runner::runToEnd() {
         try {
             describe();
             recorder_->flush();
-            if (!peers().several()) writeReport();  // The ranks no longer talk.
+            writeReport();
         } catch (const std::system_error&) {
             message += "; resume it when its folder can be written again";
         }

@@ -145,6 +145,15 @@ TEST_F(Spread, ThroughAScheduledChange) {
     expectSameOn({3}, request);
 }
 
+TEST_F(Spread, AFailureIsToldOnceAndLeavesAReport) {
+    scratch::writeFile(
+        "poor.toml", contentsOf(savanna().file) + "\n[[schedule]]\nat = 5\nset = { \"world.energy_per_cell\" = 60 }\n");
+    ModelRequest request = savanna();
+    request.file = "poor.toml";
+    EXPECT_THAT(runOn(3, request, "out"), HasSubstr("failed at tick 5"));
+    EXPECT_THAT(contentsOf("out/report.html"), HasSubstr("budget cannot fall"));
+}
+
 TEST_F(Spread, ASnapshotResumesOnAnyNumberOfRanks) {
     ModelRequest request = savanna();
     ASSERT_EQ(runOn(1, request, "unbroken"), "");

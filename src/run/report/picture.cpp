@@ -112,18 +112,21 @@ private:
         return {first, std::max(first + 1, (pixel + 1) * cells / pixels)};
     }
 
-    /// Each rank has painted its own dots over `before`. A word carries the changes to a pixel's three channels.
+    /// Each rank has painted its own dots over `before`; where several have, a pixel takes their mean. A word carries
+    /// its three channels, and how many painted it.
     void addOthersStrokes(const std::vector<std::uint8_t>& before, const Peers& peers) {
-        constexpr std::size_t kBits = 21;
-        std::vector<std::uint64_t> changes(before.size() / 3);
-        for (std::size_t at = 0; at < before.size(); ++at) {
-            changes[at / 3] += (std::uint64_t{picture_.pixels[at]} - before[at]) << (kBits * (at % 3));
+        std::vector<std::uint64_t> sums(before.size() / 3);
+        for (std::size_t pixel = 0; pixel < sums.size(); ++pixel) {
+            const std::uint8_t* now = &picture_.pixels[3 * pixel];
+            if (std::equal(now, now + 3, &before[3 * pixel])) continue;
+            sums[pixel] = now[0] | (std::uint64_t{now[1]} << 16) | (std::uint64_t{now[2]} << 32) | (1ULL << 48);
         }
-        peers.sumEach(changes);
-        for (std::size_t at = 0; at < before.size(); ++at) {
-            const std::int64_t change = static_cast<std::int64_t>(changes[at / 3] << (64 - kBits)) >> (64 - kBits);
-            changes[at / 3] = (changes[at / 3] - change) >> kBits;
-            picture_.pixels[at] = static_cast<std::uint8_t>(std::clamp<std::int64_t>(before[at] + change, 0, 255));
+        peers.sumEach(sums);
+        for (std::size_t pixel = 0; pixel < sums.size(); ++pixel) {
+            const std::uint64_t painters = sums[pixel] >> 48;
+            for (std::size_t channel = 0; painters > 0 && channel < 3; ++channel) {
+                picture_.pixels[(3 * pixel) + channel] = ((sums[pixel] >> (16 * channel)) & 0xffffU) / painters;
+            }
         }
     }
 
