@@ -8,9 +8,10 @@
 #include <string>
 
 #include "engine/machine.h"
+#include "engine/sanitizers.h"
 
 // ThreadSanitizer cannot see TBB's synchronisation, so under it plain threads take the same ranges.
-#if defined(__SANITIZE_THREAD__)
+#if ORRERY_UNDER_TSAN
 #include <future>
 #else
 #include <tbb/global_control.h>
@@ -45,7 +46,7 @@ int cgroupLimit() {
 
 }  // namespace
 
-#if defined(__SANITIZE_THREAD__)
+#if ORRERY_UNDER_TSAN
 
 struct Workers::Pool {};
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/shell.h"
+#include "engine/sanitizers.h"
 
 namespace orrery {
 namespace {
@@ -124,7 +125,7 @@ TEST_F(Program, RefusesBadUsageWithStatus2AndWritesNothing) {
 }
 
 TEST_F(Program, KnowsItsMemoryLimit) {
-#ifdef __SANITIZE_ADDRESS__
+#if ORRERY_UNDER_ASAN
     GTEST_SKIP() << "AddressSanitizer cannot start under a limit on the address space";
 #endif
     EXPECT_EQ(shell("ulimit -v 300000; orrery run $meadow --set 'world.size=[4096,4096]'"), 2);

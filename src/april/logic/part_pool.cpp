@@ -7,12 +7,14 @@
 
 #include <april/logic/actorcomp.h>
 
+#include "engine/sanitizers.h"
+
 namespace april {
 namespace {
 
 class PartPool {
 public:
-#if defined(__SANITIZE_ADDRESS__)
+#if ORRERY_UNDER_ASAN
     static constexpr std::size_t kLargest = 0;  // So that the sanitizer sees each part begin and end.
 #else
     static constexpr std::size_t kLargest = 256;
