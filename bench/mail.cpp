@@ -78,7 +78,7 @@ double measureClosures(const std::vector<Target*>& targets) {
 
 }  // namespace
 
-int main() {
+int main() try {
     bw::Server server(targetDefinitions());
     server.bind<Target>("Target").method("hit", &Target::hit);
     std::vector<Target*> targets;
@@ -97,4 +97,7 @@ int main() {
                 lookedUp >= kTarget ? "met" : "MISSED");
     std::printf("  by name            %6.1f\n", byName);
     std::printf("  unchecked closures %6.1f\n", measureClosures(targets));
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
 }

@@ -76,7 +76,9 @@ bool GridAgents::moveTo(Agent agent, Coord cell) {
 
 [[gnu::flatten]] bool GridAgents::moveToFreeCell(Agent agent) {
     const Row row = rowToChange(agent);
-    if (grid_->countFree() == 0 || !table().alive(row)) return false;
+    if (guesses_ == 0) [[unlikely]]
+        model().requireWhole("a search of the whole grid for free cells");
+    if (grid_->freeCells().count() == 0 || !table().alive(row)) return false;
     if (guesses_ == 0) [[unlikely]]
         guesses_ = stream_->bits();
     const Cell cell = grid_->free_.draw(*stream_, guesses_);
@@ -189,6 +191,7 @@ void GridAgents::enterSpace() {
 }
 
 void GridAgents::leaveSpace(Row first) {
+    guesses_ = 0;
     discardIndex();
     for (Row row = first; grid_->counting_ && row < table().rows(); ++row) {
         if (table().alive(row)) leave(row);

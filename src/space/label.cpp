@@ -13,7 +13,7 @@ LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Nei
       wraps_(kind.grid().bounds().edges == Edges::Wrap),
       stride_(kind.grid().width() + kMaxRadius) {
     const int radius = around.radius;
-    if (kind.grid().capacity() == Capacity::One && radius >= 1 && radius <= kMaxRadius) {
+    if (kind.grid().capacity() == Capacity::One && radius >= 1 && radius <= kMaxRadius && !kind.model().isSpread()) {
         tallied_ = kLabels;
         corner_ = -(radius * stride_) - kMaxRadius;
         for (int dy = -radius; dy <= radius; ++dy) {

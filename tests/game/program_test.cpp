@@ -30,6 +30,11 @@ protected:
     }
 };
 
+TEST_F(ExampleGame, TakesAConsoleLineAsItIsTyped) {
+    EXPECT_EQ(withGame("start; tell '[2 * n for n in (1, 2)]'; tell -1 + 5"), 0) << err;
+    EXPECT_EQ(out, "[2, 4]\n4\n");
+}
+
 TEST_F(ExampleGame, ChecksAndIsNeverWrittenOverAnother) {
     EXPECT_EQ(withGame("orrery check game; cat game/.gitignore; orrery new game --game"), 2);
     EXPECT_THAT(out, testing::AllOf(testing::HasSubstr("Player"), testing::HasSubstr("/state/")));

@@ -20,7 +20,7 @@ namespace orrery {
 /// A count is then one load, and a change adds a vector to each line of a neighbourhood.
 class LabelTallies {
 public:
-    /// Beyond these limits, and with Capacity::Many, neighbours are counted one by one.
+    /// Beyond these limits, with Capacity::Many and on several ranks, neighbours are counted one by one.
     static constexpr int kMaxRadius = 7;
     static constexpr std::size_t kLabels = 16;
 
@@ -35,7 +35,6 @@ public:
 
     /// Of the kind's agents around the one in `row`, how many have this label.
     [[nodiscard]] int countAround(Row row, std::uint8_t label) const {
-        kind_->grid().look(kind_->placeOf(row), around_.radius);
         if (label >= kLabels || origins_[label] == nullptr) [[unlikely]]
             return countOneByOne(row, label);
         return static_cast<int>(*tallyAt(label, kind_->placeOf(row)));

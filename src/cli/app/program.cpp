@@ -184,17 +184,18 @@ void addBots(CLI::App& app, client::BotOptions& options) {
 }
 
 void addConsole(CLI::App& app, Arguments& arguments) {
-    CLI::App& console = *app.add_subcommand("console", "Open the operator's prompt into a running game");
+    CLI::App& console = *app.add_subcommand(
+        "console", "Open the operator's prompt into a running game, or run the one line after PATH");
     console.add_option("PATH", arguments.folder, "The game's folder")->required()->type_name("");
-    console
-        .add_option("LINE", arguments.words, "Run only this, such as /help; else read the lines from standard input")
-        ->type_name("");
+    // As an option's value, [x] would be taken for a list.
+    console.prefix_command()->callback([&] { arguments.words = console.remaining(); });
 }
 
 void refuseExtras(const CLI::App& app) {
     const std::vector<std::string> extras = app.remaining(true);
     if (extras.empty()) return;
     const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+    if (command.get_prefix_command()) return;
     std::vector<std::string> words;
     for (const CLI::App* subcommand : command.get_subcommands({})) words.push_back(subcommand->get_name());
     for (const CLI::Option* option : command.get_options()) {
