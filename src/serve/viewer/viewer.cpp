@@ -90,7 +90,6 @@ void Viewer::start(const LoadedModel& model) {
     families_.start(model.simulation);
     for (auto& [number, watcher] : watchers_) {
         watcher->run = {};
-        watcher->answers.clear();
         watcher->seat.view.followed = kNoId;
     }
     follow(model);
