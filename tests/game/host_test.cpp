@@ -130,7 +130,7 @@ TEST_F(GameThread, EnergyOutlivesARestartAndEditsToTheScenarioApply) {
     stop();
     start(inWorld({"world.energy_per_cell=300", "game.ticks_per_second=0.1"}));
     await([&] { return metric("tick_seconds_count") == 1; });
-    EXPECT_EQ(metric("energy{state=\"free\"}") + metric("energy{state=\"bound\"}"), 16 * 16 * 300);
+    EXPECT_EQ(totalEnergy(), 16 * 16 * 300);
     stop();
 
     fs::resize_file("game/state/world.snap", 100);
@@ -176,7 +176,7 @@ TEST_F(GameThread, TheOperatorEditsTheEcosystemUnderThePlayersButCannotPauseIt) 
 
     start(inWorld());
     EXPECT_EQ(call(logIn("ann"), "reap", 0), held);
-    EXPECT_EQ(metric("energy{state=\"free\"}") + metric("energy{state=\"bound\"}"), 16 * 16 * 200);
+    EXPECT_EQ(totalEnergy(), 16 * 16 * 200);
     EXPECT_THAT(logged(), testing::MatchesRegex("(Passwords are hashed cheaply[^\n]*\n)*"));
 }
 

@@ -131,8 +131,15 @@ protected:
         return RawClient(port).get(target, headers);
     }
 
-    [[nodiscard]] double metric(const std::string& name) const {
+    [[nodiscard]] double metric(const std::string& name) const { return metricIn(get("/metrics"), name); }
+
+    /// From one reading, since a tick may come between two.
+    [[nodiscard]] double totalEnergy() const {
         const std::string text = get("/metrics");
+        return metricIn(text, "energy{state=\"free\"}") + metricIn(text, "energy{state=\"bound\"}");
+    }
+
+    static double metricIn(const std::string& text, const std::string& name) {
         return std::stod(text.substr(text.find("\norrery_" + name + ' ') + name.size() + 9));
     }
 
