@@ -63,7 +63,7 @@ T readArgument(Call& call, std::size_t index) {
 
 template <class Result>
 void answerWith(const Reply& reply, const Result& result) {
-    if constexpr (requires { std::tuple_size<Result>::value; }) {
+    if constexpr (requires { std::tuple_size<Result>::value; }) {  // NOLINT(modernize-type-traits): _v is an error
         std::apply(reply, result);
     } else {
         reply(result);

@@ -35,7 +35,7 @@ struct Vec2 {
         const DoublePair square = squares + DoublePair{squares[1], squares[0]};
         if (square[0] < std::numeric_limits<double>::min()) [[unlikely]]
             return {};
-#if defined(__SSE2__)
+#if __has_builtin(__builtin_ia32_sqrtpd)
         const DoublePair root = __builtin_ia32_sqrtpd(square);  // std::sqrt would also check for errors.
 #else
         const double root = std::sqrt(square[0]);
