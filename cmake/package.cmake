@@ -5,7 +5,13 @@ include(CMakePackageConfigHelpers)
 install(DIRECTORY include/ ${ORRERY_GENERATED_DIR}/ TYPE INCLUDE)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
 install(FILES web/dist/client/orrery-client.js DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery)
-install(FILES LICENSE TYPE DOC)
+
+# The manual, with all that it links to, laid out as in the checkout.
+install(FILES README.md CONTRIBUTING.md LICENSE environment.yml packages.txt TYPE DOC)
+foreach(folder IN ITEMS docs examples include scenarios web/game tests/installed/plugin tests/script/manual)
+    install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder} USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE)
+endforeach()
 
 # No public header includes a third party's, so the exported targets are the whole package.
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/orrery)
