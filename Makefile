@@ -6,7 +6,7 @@ JOBS ?= $(shell nproc)
 BUILD := build/release
 NEED := scripts/install-packages
 
-.PHONY: run serve program test asan tsan clang lint bench survival endurance install wheel deb packages clean
+.PHONY: run serve program test asan tsan clang fuzz limits lint bench survival endurance install wheel deb packages clean
 .NOTPARALLEL:
 
 ## run: evolve the meadow; ARGS="--seed 2" adds options
@@ -38,13 +38,33 @@ endef
 
 ## test: every test, the examples and the installed package
 test:
+	@$(NEED) browser || echo "The tests of the pages will be skipped: they need Chromium."
 	$(call test_preset,release)
 
 ## asan, tsan: the tests under sanitizers, which clang builds in half the time of g++
-## clang: the pinned digests with that compiler's optimiser
-asan tsan clang:
+asan tsan:
 	@$(NEED) clang
 	$(call test_preset,$@)
+
+## clang: the pinned digests with clang's optimiser and libc++
+clang:
+	@$(NEED) libc++
+	$(call test_preset,$@)
+
+## fuzz: every parser under libFuzzer, for FUZZ_SECONDS each; FUZZERS="scenario set" chooses some
+FUZZ_SECONDS ?= 60
+fuzz:
+	@$(NEED) build serve clang
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build --preset fuzz -j $(JOBS)
+	scripts/fuzz $(FUZZ_SECONDS) $(FUZZERS)
+
+## limits: every stated limit, just below and past it, under caps on memory and time
+limits:
+	@$(NEED) build serve mpi test
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release -j $(JOBS) --target orrery epidemic schelling
+	tests/limits/check.py $(BUILD)
 
 ## lint: format, floors, docs, scripts and clang-tidy
 lint:
@@ -79,11 +99,12 @@ bench:
 survival: program
 	scripts/survival $(BUILD)/bin/orrery scenarios/*.toml
 
-## endurance: the example game's meadow survives a million ticks of greedy players
+## endurance: memory holds steady over 100,000 ticks, and the example game's meadow survives a million ticks of greedy players
 endurance:
 	@$(NEED) build serve mpi test bench
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
-	cmake --build --preset release -j $(JOBS) --target endurance
+	cmake --build --preset release -j $(JOBS) --target endurance orrery
+	bench/long-run $(BUILD)/bin/orrery
 	$(BUILD)/bench/endurance
 
 ## install: the program, libraries, headers, CMake package and scenarios, under PREFIX

@@ -1,6 +1,13 @@
 # How a test program is declared.
 
-find_package(GTest REQUIRED)
+set(ORRERY_GTEST_SOURCES "" CACHE PATH "Build GoogleTest from here, as for another standard library than the system's")
+if(ORRERY_GTEST_SOURCES)
+    add_subdirectory(${ORRERY_GTEST_SOURCES} googletest EXCLUDE_FROM_ALL SYSTEM)
+    target_compile_options(gtest PRIVATE -O0)
+    target_compile_options(gmock PRIVATE -O0)
+else()
+    find_package(GTest REQUIRED)
+endif()
 
 option(ORRERY_PACKAGE_TESTS "Test the installed package and the project's scripts" ON)
 set(ORRERY_ONLY_TESTS "" CACHE STRING "Build and run only the tests that have one of these words in their name")

@@ -44,7 +44,7 @@ TEST(Fuzzed, RequestsEndAtWorstTheirOwnSession) {
     Arena arena;
     const Player& bystander = arena.join("bystander");
     int survivors = 0;
-    const int rounds = 1500 * orrery::fuzzFactor();
+    const int rounds = 1500;
     for (int round = 0; round < rounds; ++round) {
         Player& player = arena.open("fuzzer");
         if (random.chance(0.9)) {
@@ -78,7 +78,7 @@ TEST(Fuzzed, RecordsEndAtWorstTheClientsSession) {
     orrery::Random random(6);
     const std::deque<std::string>& messages = ann.pipe->waiting;
     int refused = 0;
-    const int rounds = 1500 * orrery::fuzzFactor();
+    const int rounds = 1500;
     for (int round = 0; round < rounds; ++round) {
         Client client("ann", "");
         const std::size_t victim = random.chance(0.3) ? random.below(2) : random.below(messages.size());

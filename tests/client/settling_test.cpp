@@ -192,7 +192,7 @@ private:
 };
 
 TEST(Settling, WithBandwidthToSpareEveryFuzzedTickEndsInTheServersView) {
-    for (int seed = 0; seed < 2 * orrery::fuzzFactor(); ++seed) {
+    for (int seed = 0; seed < 2; ++seed) {
         Trial trial(seed, 1e6);
         for (int tick = 0; tick < 150 && !HasFailure(); ++tick) {
             SCOPED_TRACE(testing::Message() << "seed " << seed << ", tick " << tick);
@@ -205,7 +205,7 @@ TEST(Settling, WithBandwidthToSpareEveryFuzzedTickEndsInTheServersView) {
 }
 
 TEST(Settling, OnAThinLineWithFuzzedStallsCopiesSettleToTheServersView) {
-    for (int seed = 0; seed < 4 * orrery::fuzzFactor(); ++seed) {
+    for (int seed = 0; seed < 4; ++seed) {
         Trial trial(seed, 400 + (seed % 4 * 300));
         for (int spell = 0; spell < 8 && !HasFailure(); ++spell) {
             SCOPED_TRACE(testing::Message() << "seed " << seed << ", spell " << spell);

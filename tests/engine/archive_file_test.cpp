@@ -41,24 +41,6 @@ std::string whyUnreadable(const std::string& bytes) {
     return "accepted";
 }
 
-/// Makes the checksums right again, so that damage reaches the code behind them.
-void mendChecksums(std::string& bytes, std::size_t blocks) {
-    const std::span<std::byte> all = std::as_writable_bytes(std::span(bytes));
-    ArchiveHeader header;
-    std::vector<ArchiveBlock> table(blocks);
-    std::byte* savedTable = all.last(std::span(table).size_bytes()).data();
-    std::memcpy(&header, all.data(), sizeof header);
-    std::memcpy(table.data(), savedTable, std::span(table).size_bytes());
-    std::size_t offset = sizeof header;
-    for (ArchiveBlock& block : table) {
-        if (offset + block.room() <= all.size()) block.checksum = hashBytes(0, all.subspan(offset, block.room()));
-        offset += block.room();
-    }
-    header.checksum = checksumOf(header, table);
-    std::memcpy(savedTable, table.data(), std::span(table).size_bytes());
-    std::memcpy(all.data(), &header, sizeof header);
-}
-
 }  // namespace
 
 TEST_F(ArchiveFile, IsTheSameOnAnyNumberOfThreads) {
@@ -118,12 +100,12 @@ TEST_F(ArchiveFile, FuzzedBehindItsChecksums) {
     const std::string whole = contentsOf("file");
     Random random(1);
     int pastChecksums = 0;
-    for (int round = 0; round < 1500 * fuzzFactor(); ++round) {
+    for (int round = 0; round < 1500; ++round) {
         std::string bytes = whole;
         for (std::uint64_t left = 1 + random.below(3); left > 0; --left) {
             bytes[random.below(bytes.size())] = static_cast<char>(random.chance(0.3) ? 0xff : random.bits());
         }
-        mendChecksums(bytes, 2);
+        mendChecksums(bytes);
         pastChecksums += whyUnreadable(bytes).find("directory") != std::string::npos ? 1 : 0;
     }
     EXPECT_GT(pastChecksums, 50);

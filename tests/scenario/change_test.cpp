@@ -166,7 +166,7 @@ TEST_F(Changing, AFuzzedSnapshotIsRefusedOrRuns) {
     request.needsFounders = false;
     Random random(1);
     std::array<int, 2> outcomes{};
-    for (int round = 0; round < 200 * fuzzFactor(); ++round) {
+    for (int round = 0; round < 200; ++round) {
         Archive damaged;
         copyDamaged(sound, damaged, random, 80);
         const LoadedModel model = loadScenario(request);

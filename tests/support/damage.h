@@ -1,11 +1,13 @@
 #pragma once
 
-#include <cstdlib>
+#include <cstring>
 #include <string>
 #include <vector>
 
 #include <orrery/engine/archive.h>
 #include <orrery/engine/random.h>
+
+#include "engine/archive_format.h"
 
 namespace orrery {
 
@@ -27,10 +29,25 @@ inline void copyDamaged(const Archive& from, Archive& to, Random& random, std::u
     }
 }
 
-/// 1, or more for a long hunt: ORRERY_FUZZ=1000.
-inline int fuzzFactor() {
-    const char* factor = std::getenv("ORRERY_FUZZ");
-    return factor == nullptr ? 1 : std::stoi(factor);
+/// Makes a file's checksums right again, so that damage reaches the code behind them.
+inline void mendChecksums(std::string& bytes) {
+    const std::span<std::byte> all = std::as_writable_bytes(std::span(bytes));
+    ArchiveHeader header;
+    if (all.size() < sizeof header) return;
+    std::memcpy(&header, all.data(), sizeof header);
+    if (header.blockCount > (all.size() - sizeof header) / sizeof(ArchiveBlock)) return;
+
+    std::vector<ArchiveBlock> table(header.blockCount);
+    const std::span<std::byte> tableBytes = std::as_writable_bytes(std::span(table));
+    std::ranges::copy(all.last(tableBytes.size()), tableBytes.begin());
+    std::size_t offset = sizeof header;
+    for (ArchiveBlock& block : table) {
+        if (offset + block.room() <= all.size()) block.checksum = hashBytes(0, all.subspan(offset, block.room()));
+        offset += block.room();
+    }
+    header.checksum = checksumOf(header, table);
+    std::ranges::copy(tableBytes, all.last(tableBytes.size()).begin());
+    std::memcpy(all.data(), &header, sizeof header);
 }
 
 }  // namespace orrery
