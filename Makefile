@@ -90,6 +90,7 @@ bench:
 	$(BUILD)/bench/bench_scripts
 	$(BUILD)/bench/replication
 	$(BUILD)/bench/mail
+	$(BUILD)/bench/game_survey
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi
 	$(BUILD)/bench/abm_compare
 	bench/python $(BUILD)
@@ -99,13 +100,14 @@ bench:
 survival: program
 	scripts/survival $(BUILD)/bin/orrery scenarios/*.toml
 
-## endurance: memory holds steady over 100,000 ticks, and the example game's meadow survives a million ticks of greedy players
+## endurance: memory holds steady over 100,000 ticks and 20 minutes of logins; the example game survives greedy players
 endurance:
 	@$(NEED) build serve mpi test bench
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target endurance orrery
 	bench/long-run $(BUILD)/bin/orrery
 	$(BUILD)/bench/endurance
+	bench/churn $(BUILD)/bin/orrery
 
 ## install: the program, libraries, headers, CMake package and scenarios, under PREFIX
 install:

@@ -48,6 +48,37 @@ void setProperty(PyObject* self, PyObject* object, PyObject* value) {
     }
 }
 
+/// What a value stores by its name or address, or what cannot change.
+bool hasNoInside(PyObject* object) {
+    return object == Py_None || PyLong_Check(object) || PyFloat_Check(object) || PyUnicode_Check(object) ||
+           PyBytes_Check(object) || PyType_Check(object) || PyFunction_Check(object) || PyModule_Check(object) ||
+           mailboxOf(object).has_value();
+}
+
+/// Whether anything that can change, in or below an item of a dict, has a second reference. If not, a script can change
+/// the item only by reading it from the dict.
+bool isReachable(PyObject* dict, PyObject* key) {
+    PyObject* item = PyDict_GetItem(dict, key);
+    if (item == nullptr) return false;
+    std::vector<std::pair<PyObject*, bool>> ahead{{item, false}};
+    std::vector<PyObject*> parts;
+    const visitproc note = [](PyObject* part, void* list) {
+        if (!hasNoInside(part)) static_cast<std::vector<PyObject*>*>(list)->push_back(part);
+        return 0;
+    };
+    for (std::size_t visits = 0; !ahead.empty(); ++visits) {
+        const auto [object, isBelowShared] = ahead.back();
+        ahead.pop_back();
+        if (hasNoInside(object)) continue;
+        const bool isShared = isBelowShared || Py_REFCNT(object) > 1;
+        if ((isShared && !PyTuple_CheckExact(object)) || visits > bw::kMaxParts) return true;
+        if (PyObject_IS_GC(object) != 0) Py_TYPE(object)->tp_traverse(object, note, &parts);
+        for (PyObject* part : parts) ahead.emplace_back(part, isShared);
+        parts.clear();
+    }
+    return false;
+}
+
 Ref describeProperties(const bw::EntityType& type, bw::Side side) {
     Ref list = Ref::own(PyList_New(0));
     for (const bw::PropertyDef& property : type.properties) {
@@ -89,6 +120,7 @@ void addProperties(PyObject* module) {
     define(module, "is_persistent", [](const bw::ServerEntity& entity, std::string_view name) {
         return entity.type().property(name).persistent;
     });
+    define(module, "is_reachable", [](PyObject* dict, PyObject* key) { return isReachable(dict, key); });
     define(module, "copy_property", [](const bw::ServerEntity& entity, std::string_view name) {
         const bw::PropertyDef& property = entity.type().property(name);
         return toPython(entity.get(property), *property.type);

@@ -119,47 +119,48 @@ SqliteDatabase::SqliteDatabase(const std::filesystem::path& file) {
         claim_ = std::make_unique<Claim>(std::filesystem::weakly_canonical(file));
         close(openPrivately(file, 0));
     }
-    connection_ = std::make_unique<SqliteConnection>(file == kInMemory ? file : std::filesystem::absolute(file));
-    prepareSchema(*connection_);
+    writer_ = std::make_shared<SqliteConnection>(file == kInMemory ? file : std::filesystem::absolute(file));
+    prepareSchema(*writer_);
+    reader_ = file == kInMemory ? writer_ : std::make_shared<SqliteConnection>(writer_->file());
 }
 
 SqliteDatabase::~SqliteDatabase() = default;
 
 std::vector<DatabaseId> SqliteDatabase::write(std::span<const Record> records) {
-    const auto lock = connection_->lock();
+    const auto lock = writer_->lock();
     std::vector<DatabaseId> ids;
-    connection_->transact([&] {
-        for (const Record& record : records) ids.push_back(writeRecord(*connection_, record));
+    writer_->transact([&] {
+        for (const Record& record : records) ids.push_back(writeRecord(*writer_, record));
     });
     return ids;
 }
 
 std::optional<Record> SqliteDatabase::read(DatabaseId id) {
-    const auto lock = connection_->lock();
+    const auto lock = reader_->lock();
     std::optional<Record> record;
-    connection_->run("SELECT type, data FROM entities WHERE id = ?", {id},
-                     [&](const SqlRow& row) { record = Record{id, row.bytes(0), row.bytes(1)}; });
+    reader_->run("SELECT type, data FROM entities WHERE id = ?", {id},
+                 [&](const SqlRow& row) { record = Record{id, row.bytes(0), row.bytes(1)}; });
     return record;
 }
 
 std::vector<DatabaseId> SqliteDatabase::find(std::string_view type, std::string_view key, std::string_view value) {
-    return selectIds(*connection_, "SELECT entity FROM keys WHERE type = ? AND name = ? AND value = ? ORDER BY entity",
+    return selectIds(*reader_, "SELECT entity FROM keys WHERE type = ? AND name = ? AND value = ? ORDER BY entity",
                      {type, key, SqlBlob{value}});
 }
 
 std::vector<DatabaseId> SqliteDatabase::autoLoaded() {
-    return selectIds(*connection_, "SELECT id FROM entities WHERE auto_load ORDER BY id", {});
+    return selectIds(*reader_, "SELECT id FROM entities WHERE auto_load ORDER BY id", {});
 }
 
 bool SqliteDatabase::isEmpty() {
-    const auto lock = connection_->lock();
-    return connection_->number("SELECT EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM entities)") == 0;
+    const auto lock = reader_->lock();
+    return reader_->number("SELECT EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM entities)") == 0;
 }
 
 std::optional<PlayerAccount> SqliteDatabase::findAccount(std::string_view name) {
-    const auto lock = connection_->lock();
+    const auto lock = reader_->lock();
     std::optional<PlayerAccount> account;
-    connection_->run("SELECT name, password_hash, ban FROM accounts WHERE name = ?", {name}, [&](const SqlRow& row) {
+    reader_->run("SELECT name, password_hash, ban FROM accounts WHERE name = ?", {name}, [&](const SqlRow& row) {
         account = PlayerAccount{row.bytes(0), row.bytes(1)};
         if (!row.isNull(2)) account->ban = row.bytes(2);
     });
@@ -167,35 +168,28 @@ std::optional<PlayerAccount> SqliteDatabase::findAccount(std::string_view name) 
 }
 
 bool SqliteDatabase::addAccount(std::string_view name, std::string_view passwordHash) {
-    const auto lock = connection_->lock();
-    return connection_->run("INSERT OR IGNORE INTO accounts VALUES (?, ?, NULL)", {name, passwordHash}) != 0;
+    const auto lock = writer_->lock();
+    return writer_->run("INSERT OR IGNORE INTO accounts VALUES (?, ?, NULL)", {name, passwordHash}) != 0;
 }
 
 bool SqliteDatabase::setPasswordHash(std::string_view name, std::string_view passwordHash) {
-    const auto lock = connection_->lock();
-    return connection_->run("UPDATE accounts SET password_hash = ? WHERE name = ?", {passwordHash, name}) != 0;
+    const auto lock = writer_->lock();
+    return writer_->run("UPDATE accounts SET password_hash = ? WHERE name = ?", {passwordHash, name}) != 0;
 }
 
 bool SqliteDatabase::setBan(std::string_view name, std::optional<std::string_view> reason) {
-    const auto lock = connection_->lock();
+    const auto lock = writer_->lock();
     const SqlArgument ban = reason ? SqlArgument(*reason) : SqlArgument();
-    return connection_->run("UPDATE accounts SET ban = ? WHERE name = ?", {ban, name}) != 0;
+    return writer_->run("UPDATE accounts SET ban = ? WHERE name = ?", {ban, name}) != 0;
 }
 
 void SqliteDatabase::backUp(const std::filesystem::path& file) {
     const std::string target = std::filesystem::absolute(file);
-    const auto copyFrom = [&](SqliteConnection& source) {
-        const auto lock = source.lock();
-        source.run("VACUUM INTO ?", {target});
-    };
     close(openPrivately(target, O_EXCL));
     try {
-        if (connection_->file() == kInMemory) {
-            copyFrom(*connection_);
-            return;
-        }
-        SqliteConnection reader(connection_->file());
-        copyFrom(reader);
+        const auto source = reader_ == writer_ ? reader_ : std::make_shared<SqliteConnection>(reader_->file());
+        const auto lock = source->lock();
+        source->run("VACUUM INTO ?", {target});
     } catch (const DatabaseError&) {
         std::error_code ignored;
         std::filesystem::remove(target, ignored);

@@ -66,6 +66,20 @@ TEST_F(ExampleGame, TakesPythonAReloadAndSigterm) {
     EXPECT_THAT(err, testing::HasSubstr("ZeroDivisionError"));
 }
 
+TEST_F(ExampleGame, ASaveThatLacksAChangeFails) {
+    ASSERT_EQ(withGame(R"sh(
+        sed -i '/<visits>/{p; s/visits/notes/g; s/UINT32/PYTHON/}' game/scripts/entity_defs/Player.def
+        start; join 1
+        tell 'p = BigWorld.entities.values()[0]; p.notes = []; p.notes.append(lambda: 1)'
+        tell /save 2>&1 || echo failed
+        tell /backup copy 2>/dev/null || ls copy
+        kill -TERM $server; wait $server || echo status $?)sh"),
+              0)
+        << err;
+    EXPECT_THAT(out, testing::AllOf(testing::StartsWith("1 entity was not saved"), testing::HasSubstr("'notes'"),
+                                    testing::EndsWith("failed\ngame.db\nworld.snap\nstatus 1\n")));
+}
+
 TEST_F(ExampleGame, SlipsInTagsAndFailedReloadsAreTold) {
     ASSERT_EQ(withGame(R"sh(
         def=game/scripts/entity_defs/Player.def

@@ -21,11 +21,12 @@ protected:
     EcosystemTest() { serve(); }
 
     void serve() {
-        const auto saveWorld = [this] {
+        const auto takeWorld = [this] {
             timeline.save(snapshot = {});
             snapshot.copyWhatIsLent();
+            return [] {};
         };
-        open({.database = database, .world = timeline.model().simulation, .saveWorld = saveWorld});
+        open({.database = database, .world = timeline.model().simulation, .takeWorld = takeWorld});
         server->start();
     }
 

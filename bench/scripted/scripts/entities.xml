@@ -1,1 +1,1 @@
-<root> <Target/> </root>
+<root> <ClientServerEntities> <Player/> <Target/> </ClientServerEntities> </root>

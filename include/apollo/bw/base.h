@@ -46,8 +46,9 @@ public:
 
     /// 0 until it is first written.
     [[nodiscard]] DatabaseId databaseId() const { return databaseId_; }
-    /// Takes the persistent properties of both parts now, and stores them before this tick ends; only then is `done`
-    /// called. It fails if another entity has its identifier. An auto-loaded entity comes back at Server::start().
+    /// Takes the persistent properties of both parts now, and begins to store them before this tick ends; `done` is
+    /// called once they are stored. It fails if another entity has its identifier. An auto-loaded entity comes back at
+    /// Server::start().
     void writeToDB(WriteHandler done = {}, std::optional<bool> autoLoad = {});
 
     /// Lists it in Server::globalBases() until it is destroyed. False if the key is taken.

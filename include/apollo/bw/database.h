@@ -35,7 +35,8 @@ struct Record {
     bool erase = false;
 };
 
-/// Where a server keeps entities. It is used from the server's thread; calls throw DatabaseError.
+/// Where a server keeps entities; calls throw DatabaseError. It is used from the server's thread, but for write(),
+/// which ServerOptions::writesInBackground calls on another, one call at a time.
 class Database {
 public:
     virtual ~Database() = default;

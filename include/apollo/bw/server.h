@@ -3,6 +3,7 @@
 #include <array>
 #include <concepts>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <span>
@@ -82,10 +83,13 @@ public:
     void tick();
     /// One pass: the mail that is queued now. Returns whether there is more.
     bool deliverMail();
-    /// Writes every entity that is in the database, then the world. Throws what those throw.
-    void save();
+    /// Writes every entity that is in the database, then the world. Throws what those throw. An entity whose changes
+    /// cannot all be stored keeps no other from it: the result then says how many fell short, and why the first did.
+    std::string save();
+    /// The same, from the end of a later tick on. With `writesInBackground`, ticks go on meanwhile.
+    [[nodiscard]] std::future<std::string> startSave();
     /// Drops the clients, lets their entities react, and saves, whatever onPreArchive() says.
-    void stop();
+    std::string stop();
     /// For a world that has been built again from its own state, as Timeline does. With the same one it costs nothing.
     void followWorld(const std::shared_ptr<orrery::Simulation>& world);
 

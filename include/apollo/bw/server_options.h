@@ -19,9 +19,13 @@ struct ServerOptions {
     std::shared_ptr<Database> database = {};
     /// The ecosystem, if the game has one. The host advances it, between the server's ticks.
     std::shared_ptr<orrery::Simulation> world = {};
-    /// Writes the world's snapshot. Server::save() calls it once the entities are stored.
-    std::function<void()> saveWorld = {};
+    /// Copies the world's state for a save, and returns what writes that copy, to be called once the entities are
+    /// stored.
+    std::function<std::function<void()>()> takeWorld = {};
     double saveSeconds = 100;  ///< Of game time between saves; 0 for none.
+    /// Whether other threads write the database and the world, so that a slow disk makes no tick late. A write may then
+    /// be acknowledged some ticks later, and the database is read while it is being written.
+    bool writesInBackground = false;
 
     float aoiRadius = 80;  ///< Metres, for a new cell part.
     float maxAoiRadius = 500;

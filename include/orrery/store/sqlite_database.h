@@ -53,7 +53,9 @@ private:
     class Claim;
 
     std::unique_ptr<Claim> claim_;
-    std::unique_ptr<SqliteConnection> connection_;
+    std::shared_ptr<SqliteConnection> writer_;
+    std::shared_ptr<SqliteConnection>
+        reader_;  ///< So that a read never waits for a write. In memory, it is the writer.
 };
 
 }  // namespace orrery

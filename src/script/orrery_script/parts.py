@@ -13,7 +13,9 @@ from .importing import run_as
 
 # What createBase() was given beyond the declared properties, on its way to the new object.
 _undeclared: dict[str, object] = {}
+# Opaque properties that clients see: those that have been used, and those that a script can change without a use.
 _touched: dict[tuple[int, str], "Part"] = {}
+_reachable: dict[tuple[int, str], "Part"] = {}
 
 
 @contextmanager
@@ -54,8 +56,19 @@ def _freshen(part: "Part", name: str) -> None:
 def _store_touched() -> None:
     due = list(_touched.items())
     _touched.clear()
-    for (_, name), part in due:
+    for (id, name), part in due:
         _store(part, name)
+        if not native.is_destroyed(part) and native.is_reachable(vars(part), name):
+            if not _reachable:
+                native.add_callback(_touch_reachable, 0, 0, 0)
+            _reachable[id, name] = part
+
+
+def _touch_reachable(timer: int, user_arg: int) -> None:
+    due = list(_reachable.items())
+    _reachable.clear()
+    for (_, name), part in due:
+        _touch(part, name)
 
 
 def _touch(part: "Part", name: str) -> None:
@@ -68,7 +81,7 @@ class Opaque:
     """A property that holds a script's own objects: PYTHON, or `implementedBy`.
 
     The entity keeps the object, so that changes inside it last. It goes through the setter again before it is saved
-    and, if clients see it, in the pass after each use.
+    and, if clients see it, in the pass after each use, and in every tick for as long as a script keeps a reference into it.
     """
 
     def __init__(self, name: str, is_shown: bool) -> None:

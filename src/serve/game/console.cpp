@@ -60,7 +60,7 @@ Console::Console(const Reach& reach)
 
 void Console::serve() {
     socket_.poll();
-    backups_.report();
+    errands_.report();
 }
 
 std::span<const Console::Command> Console::commands() {
@@ -84,11 +84,7 @@ std::span<const Console::Command> Console::commands() {
         {"unban", "NAME", "Lift a ban", [](Console& self, const Call& call) { self.ban(call, std::nullopt); }},
         {"password", "NAME [PASSWORD]", "Set a password, by default a random one, and drop the player",
          [](Console& self, const Call& call) { self.resetPassword(call); }},
-        {"save", "", "Save the game now",
-         [](Console& self, const Call& call) {
-             self.game_.server.save();
-             call.answer("Saved the game in " + self.game_.state.path.string());
-         }},
+        {"save", "", "Save the game now", [](Console& self, const Call& call) { self.save(call); }},
         {"backup", "DIR", "Save, and copy the game's state to a new or empty folder",
          [](Console& self, const Call& call) { self.backUp(call); }},
     }};
@@ -227,12 +223,18 @@ void Console::resetPassword(const Call& call) const {
         answering(call, done));
 }
 
+void Console::save(const Call& call) {
+    const auto done = [this](const std::string& shortfall) {
+        return game_.state.sayIsSaved("Saved the game", shortfall);
+    };
+    errands_.await(game_.server.startSave(), answering(call, done));
+}
+
 void Console::backUp(const Call& call) {
     const StateFolder copy{makeOutFolder(call.desk.folder / call.first, "")};
     copy.makePrivate();
-    game_.server.save();
     // The world first. As after a crash, the database may be the newer, but it has every owner of the world's energy.
-    const auto work = [copy, state = game_.state, &database = game_.database] {
+    const auto work = [copy, state = game_.state, &database = game_.database](const std::string& shortfall) {
         if (std::filesystem::exists(state.world())) {
             const OpenFile saved(state.world(), O_RDONLY);
             std::vector<std::byte> bytes(saved.size());
@@ -243,9 +245,11 @@ void Console::backUp(const Call& call) {
         }
         database.backUp(copy.database());
         OpenFile(copy.database(), O_RDONLY).sync();
-        return copy.path.string();
+        return copy.sayIsSaved("Backed the game up", shortfall);
     };
-    backups_.send(work, answering(call, [](const std::string& path) { return "Backed the game up in " + path; }));
+    errands_.await(game_.server.startSave(), [this, call, work](const std::shared_future<std::string>& saved) {
+        errands_.send([work, saved] { return work(saved.get()); }, answering(call, std::identity()));
+    });
 }
 
 }  // namespace orrery::game

@@ -63,13 +63,14 @@ private:
     void kick(const Call& call) const;
     void ban(const Call& call, const std::optional<std::string>& reason) const;
     void resetPassword(const Call& call) const;
+    void save(const Call& call);
     void backUp(const Call& call);
 
     Reach game_;
     std::string definitions_;             ///< Their files' text at the start.
     std::set<std::uint64_t> unfinished_;  ///< The desks that are in the middle of a Python statement.
     ConsoleSocket socket_;
-    Errands backups_;
+    Errands errands_;
 };
 
 }  // namespace orrery::game

@@ -7,10 +7,11 @@
 
 namespace orrery::game {
 
-Dashboard::Dashboard(http::Server& web, std::string name, std::string folder, double ticksPerSecond)
+Dashboard::Dashboard(http::Server& web, std::string name, StateFolder state, double ticksPerSecond)
     : viewer_(web, "/operator/"),
       name_(std::move(name)),
-      playback_{.speed = ticksPerSecond, .folder = std::move(folder), .isGame = true} {}
+      state_(std::move(state)),
+      playback_{.speed = ticksPerSecond, .folder = state_.path.string(), .isGame = true} {}
 
 void Dashboard::addMeasures(Simulation& world) {
     const std::size_t ofWorld = world.measures().size();
@@ -63,23 +64,33 @@ void Dashboard::note(const LoadedModel& model, const Vitals& vitals, double seco
     reading_.longestTick = 0;
 }
 
-void Dashboard::serve(Habitat& habitat, const std::function<void()>& save, Clock::time_point idleUntil) {
+template <class Deed>
+void Dashboard::answer(const viewer::Order& order, const Deed& deed) {
+    viewer_.refresh();
+    try {
+        viewer_.answer(order, deed());
+    } catch (const std::exception& refusal) {
+        viewer_.refuse(order, refusal);
+    }
+}
+
+void Dashboard::serve(Habitat& habitat, apollo::bw::Server& server, Clock::time_point idleUntil) {
     for (const viewer::Order& order : viewer_.takeOrders()) {
-        viewer_.refresh();
-        try {
-            viewer_.answer(order, obey(order, habitat, save));
-        } catch (const std::exception& refusal) {
-            viewer_.refuse(order, refusal);
+        if (order.verb == viewer::Order::Verb::Save) {
+            saves_.emplace_back(order, server.startSave());
+        } else {
+            answer(order, [&] { return edit(order, habitat); });
         }
     }
+    std::erase_if(saves_, [&](auto& save) {
+        if (save.second.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+        answer(save.first, [&] { return state_.sayIsSaved("Saved the game", save.second.get()); });
+        return true;
+    });
     viewer_.show(playback_, charts_->history, idleUntil);
 }
 
-std::string Dashboard::obey(const viewer::Order& order, Habitat& habitat, const std::function<void()>& save) {
-    if (order.verb == viewer::Order::Verb::Save) {
-        save();
-        return "Saved the game in " + playback_.folder;
-    }
+std::string Dashboard::edit(const viewer::Order& order, Habitat& habitat) {
     if (order.verb != viewer::Order::Verb::Set) throw InputError("a game keeps its own time");
     habitat.edit(viewer::settingFor(habitat.model(), order.name, order.value));
     playback_.waiting[order.name] = order.value;

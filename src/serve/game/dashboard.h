@@ -1,11 +1,14 @@
 #pragma once
 
-#include <functional>
+#include <future>
 #include <memory>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "run/history.h"
 #include "serve/game/habitat.h"
+#include "serve/game/state_folder.h"
 #include "serve/game/vitals.h"
 #include "serve/viewer/viewer.h"
 
@@ -16,7 +19,7 @@ class Dashboard {
 public:
     using Clock = viewer::Clock;
 
-    Dashboard(http::Server& web, std::string name, std::string folder, double ticksPerSecond);
+    Dashboard(http::Server& web, std::string name, StateFolder state, double ticksPerSecond);
 
     /// With the token.
     [[nodiscard]] const std::string& link() const { return viewer_.link(); }
@@ -27,8 +30,8 @@ public:
     void note(const LoadedModel& model, const Vitals& vitals, double seconds);
     /// Shows a world, at first and whenever it has been built again.
     void follow(const LoadedModel& model);
-    /// Carries out the page's orders, and sends it frames. `save` saves the game.
-    void serve(Habitat& habitat, const std::function<void()>& save, Clock::time_point idleUntil);
+    /// Carries out the page's orders, and sends it frames.
+    void serve(Habitat& habitat, apollo::bw::Server& server, Clock::time_point idleUntil);
 
 private:
     /// A point of the charts.
@@ -48,11 +51,16 @@ private:
         History history{statistics.series()};
     };
 
-    [[nodiscard]] std::string obey(const viewer::Order& order, Habitat& habitat, const std::function<void()>& save);
+    [[nodiscard]] std::string edit(const viewer::Order& order, Habitat& habitat);
+    /// With what `deed` returns or throws.
+    template <class Deed>
+    void answer(const viewer::Order& order, const Deed& deed);
 
     viewer::Viewer viewer_;
     std::string name_;
+    StateFolder state_;
     viewer::Playback playback_;
+    std::vector<std::pair<viewer::Order, std::future<std::string>>> saves_;  ///< That are under way.
     Reading reading_;
     Clock::time_point readAt_ = Clock::now();
     std::unique_ptr<Charts> charts_;

@@ -20,15 +20,20 @@ public:
     template <class Work, class Done>
     void send(Work work, Done done) {
         const auto task = std::make_shared<std::packaged_task<decltype(work())()>>(std::move(work));
-        const auto result = task->get_future().share();
-        reports_.emplace_back([result, done = std::move(done)] {
+        await(task->get_future(), std::move(done));
+        const std::scoped_lock lock(mutex_);
+        tasks_.emplace_back([task] { (*task)(); });
+        arrived_.notify_one();
+    }
+
+    /// The same for work that is done elsewhere.
+    template <class Result, class Done>
+    void await(std::future<Result> future, Done done) {
+        reports_.emplace_back([result = future.share(), done = std::move(done)] {
             if (result.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
             done(result);
             return true;
         });
-        const std::scoped_lock lock(mutex_);
-        tasks_.emplace_back([task] { (*task)(); });
-        arrived_.notify_one();
     }
 
     void report() {

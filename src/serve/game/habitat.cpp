@@ -87,14 +87,14 @@ void Habitat::edit(std::string setting) {
     isEdited_ = true;
 }
 
-void Habitat::save() const {
-    if (!isAlive_) return;
-    const Simulation& world = timeline_->simulation();
-    Archive archive;
-    world.save(archive.addGroup("state"));
-    archive.put("budget", budget_);
-    archive.put("edited", isEdited_);
-    writeArchive(archive, snapshot_, world.workers());
+std::function<void()> Habitat::take() const {
+    if (!isAlive_) return [] {};
+    const auto archive = std::make_shared<Archive>();
+    timeline_->simulation().save(archive->addGroup("state"));
+    archive->put("budget", budget_);
+    archive->put("edited", isEdited_);
+    archive->copyWhatIsLent();
+    return [archive, file = snapshot_] { writeArchive(*archive, file, Workers(1)); };
 }
 
 }  // namespace orrery::game

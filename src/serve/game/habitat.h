@@ -28,8 +28,9 @@ public:
     /// KEY=VALUE, from the next tick until the next start. Throws InputError, and is then as it was.
     void edit(std::string setting);
 
-    /// Whatever happens, the snapshot is the old one or the whole new one.
-    void save() const;
+    /// Copies the state, and returns what writes it, on any thread. Whatever happens, the snapshot is then the old one
+    /// or the whole new one.
+    [[nodiscard]] std::function<void()> take() const;
 
 private:
     void restore(const std::filesystem::path& scenario);

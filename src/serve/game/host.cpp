@@ -104,7 +104,9 @@ public:
         if (scripts_) scripts_->stop();
         // Its sockets may have taken every file that the process can open.
         web_.reset();
-        server_.stop();
+        if (const std::string shortfall = server_.stop(); !shortfall.empty()) {
+            throw std::runtime_error("at the last save, " + shortfall);
+        }
     }
 
 private:
@@ -117,7 +119,8 @@ private:
         bw::ServerOptions options = settings_.game.server;
         options.database = database_;
         options.world = habitat_.world();
-        options.saveWorld = [this] { habitat_.save(); };
+        options.takeWorld = [this] { return habitat_.take(); };
+        options.writesInBackground = true;
         return options;
     }
 
@@ -136,7 +139,7 @@ private:
         dashboard_.follow(habitat_.model());
         server_.start();
         // A world that cannot be saved is refused now, and not when there is something to lose.
-        habitat_.save();
+        habitat_.take()();
         publishVitals();
         web_->start();
         if (request_.onReady) request_.onReady(links_);
@@ -146,7 +149,7 @@ private:
     bool waitUntil(Clock::time_point due) {
         while (!request_.keepGoing || request_.keepGoing()) {
             console_.serve();
-            dashboard_.serve(habitat_, [this] { server_.save(); }, due);
+            dashboard_.serve(habitat_, server_, due);
             const Clock::time_point now = Clock::now();
             if (now >= due) return true;
             lobby_.serve();
@@ -212,7 +215,7 @@ private:
     StateLock lock_{state_};
     std::unique_ptr<http::Server> web_ = std::make_unique<http::Server>(request_.address);
     Pages pages_{*web_, request_.folder, isForThisMachine(request_.address) ? "" : state_.metricsToken()};
-    Dashboard dashboard_{*web_, settings_.name, state_.path.string(), settings_.game.server.ticksPerSecond};
+    Dashboard dashboard_{*web_, settings_.name, state_, settings_.game.server.ticksPerSecond};
     GameLinks links_{web_->url(), dashboard_.link()};
     Vitals vitals_;
     Seconds worked_{};  ///< Since the last tick.

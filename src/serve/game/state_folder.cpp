@@ -10,6 +10,11 @@
 namespace orrery {
 namespace game {
 
+std::string StateFolder::sayIsSaved(std::string_view done, const std::string& shortfall) const {
+    if (shortfall.empty()) return fmt::format("{} in {}", done, path.string());
+    throw std::runtime_error(fmt::format("{}\nThe rest of the game is in {}", shortfall, path.string()));
+}
+
 void StateFolder::makePrivate() const {
     try {
         std::filesystem::create_directories(path);

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "run/run_folder.h"
@@ -19,6 +20,8 @@ struct StateFolder {
     [[nodiscard]] std::filesystem::path world() const { return path / "world.snap"; }
     [[nodiscard]] std::filesystem::path console() const { return path / "console.sock"; }
 
+    /// For the operator, after a save. Throws std::runtime_error with a shortfall, as Server::save() gives it.
+    [[nodiscard]] std::string sayIsSaved(std::string_view done, const std::string& shortfall) const;
     /// Makes it if need be, and lets only its owner in. Throws InputError.
     void makePrivate() const;
     /// What /metrics asks for. It is made at the first call, and lasts.

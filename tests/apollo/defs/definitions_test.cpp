@@ -65,6 +65,7 @@ TEST_F(DefinitionsTest, ParentsThenInterfacesThenItsOwnMembers) {
     EXPECT_EQ(type.appealRadius, 9);
     EXPECT_TRUE(type.hasBase && type.hasCell && type.hasClient);
     EXPECT_FALSE(gameOf("", {{"cell/A.py", "pass"}}).type("A").hasBase);
+    EXPECT_TRUE(gameOf(holding(property("p", "INT8", "BASE", "<Persistent/>"))).type("A").property("p").persistent);
     EXPECT_FALSE(gameOf("<Distribution><Cell>False</Cell></Distribution>").type("A").hasCell);
 }
 

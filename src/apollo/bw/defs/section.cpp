@@ -191,7 +191,7 @@ bool Section::flag() const {
 
 bool Section::flag(std::string_view child, bool otherwise) const {
     const Section* found = find(child);
-    return found == nullptr || found->text().empty() ? otherwise : found->flag();
+    return found == nullptr ? otherwise : found->text().empty() || found->flag();
 }
 
 float Section::distance() const {

@@ -32,6 +32,7 @@ struct Section {
     /// In capitals: for keywords.
     [[nodiscard]] std::string word() const;
     [[nodiscard]] bool flag() const;
+    /// An empty tag, such as <Persistent/>, says true.
     [[nodiscard]] bool flag(std::string_view child, bool otherwise) const;
     /// Finite, and not negative.
     [[nodiscard]] float distance() const;

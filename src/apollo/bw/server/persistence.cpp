@@ -3,19 +3,57 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
+
+#include <orrery/engine/hash.h>
 
 #include "apollo/bw/server/realm.h"
 #include "apollo/bw/server/saved_form.h"
 #include "apollo/bw/values/fit.h"
 
 namespace apollo::bw {
+namespace {
 
-Record Persistence::capture(Base& base, bool& isWhole) const {
+std::size_t hashOfKey(const RecordKey& key) {
+    return orrery::combine(orrery::hashName(key.name), orrery::hashName(key.value));
+}
+
+}  // namespace
+
+Persistence::Pending& Persistence::Batch::add(EntityId owner, Record record) {
+    Pending& own = pending[owner];
+    if (!record.autoLoad) record.autoLoad = own.record.autoLoad;
+    for (RecordKey& earlier : own.record.keys) {
+        if (std::ranges::count(record.keys, earlier.name, &RecordKey::name) == 0) {
+            record.keys.push_back(std::move(earlier));
+        }
+    }
+    if (record.id != 0) ids.insert(record.id);
+    for (const RecordKey& key : record.keys) keyHashes.insert(hashOfKey(key));
+    own.record = std::move(record);
+    return own;
+}
+
+template <class Work>
+bool Persistence::runFor(EntityId owner, const Work& work) {
+    const bool isWell = realm_.run(Side::Base, [&] {
+        try {
+            work();
+        } catch (const std::exception& error) {
+            if (trouble_.entities.empty()) trouble_.first = error.what();
+            throw;
+        }
+    });
+    if (!isWell) trouble_.entities.insert(owner);
+    return isWell;
+}
+
+Record Persistence::capture(Base& base, bool& isWhole) {
     const EntityType& type = base.type();
     Value cellData = realm_.lives.cellDataOf(base);
     // A write from inside the hook does not call it again.
     if (!std::exchange(base.writing_, true)) {
-        isWhole = realm_.run(Side::Base, [&] { base.onWriteToDB(cellData); });
+        isWhole = runFor(base.id(), [&] { base.onWriteToDB(cellData); });
         base.writing_ = false;
     }
     std::erase_if(cellData.entries(), [&](const auto& entry) {
@@ -28,6 +66,7 @@ Record Persistence::capture(Base& base, bool& isWhole) const {
     for (const PropertyDef& property : type.properties) {
         if (property.persistent && property.side == Side::Base) state.values[property.index] = base.get(property);
     }
+    awaitDatabaseId(base);
     Record record = recordOf(type, state.values, state.position, state.direction, base.retired_);
     record.id = base.databaseId_;
     return record;
@@ -59,17 +98,13 @@ void Persistence::write(Base& base, WriteHandler done, std::optional<bool> autoL
     enqueue(base.id(), std::move(record), std::move(done));
 }
 
+/// Else a second record would be made for it.
+void Persistence::awaitDatabaseId(const Base& base) {
+    if (base.databaseId_ == 0 && underWay_.pending.contains(base.id())) realm_.run(Side::Base, [&] { receive(); });
+}
+
 void Persistence::enqueue(EntityId owner, Record record, WriteHandler done) {
-    Pending& pending = pending_[owner];
-    if (!record.autoLoad) record.autoLoad = pending.record.autoLoad;
-    for (RecordKey& earlier : pending.record.keys) {
-        if (std::ranges::count(record.keys, earlier.name, &RecordKey::name) == 0) {
-            record.keys.push_back(std::move(earlier));
-        }
-    }
-    pendingIds_.insert(record.id);
-    for (const RecordKey& key : record.keys) pendingKeys_.emplace(record.type, key.name, key.value);
-    pending.record = std::move(record);
+    Pending& pending = waiting_.add(owner, std::move(record));
     if (done) pending.handlers.push_back(std::move(done));
 }
 
@@ -80,10 +115,13 @@ void Persistence::activate(Base& base, DatabaseId id) {
 
 void Persistence::retire(Base& base) {
     if (base.ending_.deleteFromDB) {
-        if (auto unwanted = pending_.extract(base.id())) tell(base.id(), std::move(unwanted.mapped().handlers), false);
+        awaitDatabaseId(base);
+        if (auto unwanted = waiting_.pending.extract(base.id())) {
+            tell(base.id(), std::move(unwanted.mapped().handlers), false);
+        }
         if (base.databaseId_ != 0) enqueue(base.id(), {.id = base.databaseId_, .erase = true}, {});
     } else if (base.ending_.writeToDB && (base.databaseId_ != 0 || isPending(base.id()))) {
-        realm_.run(Side::Base, [&] { write(base, {}, {}); });
+        if (!runFor(base.id(), [&] { write(base, {}, {}); })) ++realm_.counts.writesFailed;
     }
     active_.erase(base.databaseId_);
 }
@@ -109,68 +147,110 @@ void Persistence::conclude(EntityId owner, const Record& record, DatabaseId id) 
     }
 }
 
-void Persistence::flush() {
-    if (pending_.empty()) return;
-    std::vector<Record> records;
-    records.reserve(pending_.size());
-    for (auto& [owner, pending] : pending_) records.push_back(std::move(pending.record));
+void Persistence::send() {
+    underWay_ = std::exchange(waiting_, {});
+    sent_.reserve(underWay_.pending.size());
+    for (auto& [owner, pending] : underWay_.pending) sent_.push_back(std::move(pending.record));
+    result_ = realm_.launch([this] { return realm_.options.database->write(sent_); });
+}
+
+void Persistence::receive() {
+    result_.wait();
+    Batch batch = std::exchange(underWay_, {});
+    std::vector<Record> records = std::exchange(sent_, {});
     std::vector<DatabaseId> ids;
     try {
-        ids = realm_.options.database->write(records);
+        ids = std::exchange(result_, {}).get();
     } catch (...) {
         // A destroyed entity's record is all that is left of it, so it is kept for the next try.
         auto record = records.begin();
-        for (auto& [owner, pending] : pending_) {
+        for (auto& [owner, pending] : batch.pending) {
             pending.record = std::move(*record++);
             tell(owner, std::exchange(pending.handlers, {}), false);
         }
+        for (auto& [owner, later] : waiting_.pending) {
+            batch.add(owner, std::move(later.record)).handlers = std::move(later.handlers);
+        }
+        waiting_ = std::move(batch);
         realm_.counts.writesFailed += records.size();
+        trouble_.thrown = std::current_exception();
         throw;
     }
-    pendingIds_.clear();
-    pendingKeys_.clear();
-    std::vector<std::string> unheard;
+    ++batchesStored_;
+    trouble_.thrown = nullptr;
+    std::vector<std::pair<EntityId, std::string>> unheard;
     std::size_t at = 0;
-    for (auto& [owner, pending] : std::exchange(pending_, {})) {
+    for (auto& [owner, pending] : batch.pending) {
         conclude(owner, records[at], ids[at]);
         if (ids[at] == 0 && !records[at].erase && pending.handlers.empty()) {
-            unheard.push_back(
-                fmt::format("{} {} was not saved: another has its identifier or a unique value, or its "
-                            "record is gone",
-                            records[at].type, owner));
+            unheard.emplace_back(owner, fmt::format("{} {} was not saved: another has its identifier or a unique "
+                                                    "value, or its record is gone",
+                                                    records[at].type, owner));
         }
         tell(owner, std::move(pending.handlers), ids[at++] != 0);
     }
-    for (const std::string& failure : unheard) realm_.run(Side::Base, [&] { throw DatabaseError(failure); });
+    for (const auto& failure : unheard) runFor(failure.first, [&] { throw DatabaseError(failure.second); });
+}
+
+void Persistence::flush() {
+    if (result_.valid()) receive();
+    if (waiting_.pending.empty()) return;
+    send();
+    receive();
 }
 
 void Persistence::tryToFlush() {
     constexpr double kSecondsBetweenTries = 1;
-    if (pending_.empty() || realm_.time() < retryAt_) return;
-    if (!realm_.run(Side::Base, [&] { flush(); })) retryAt_ = realm_.time() + kSecondsBetweenTries;
+    // Of a tick: on a quick disk, a few records are acknowledged in the tick that wrote them.
+    constexpr double kShareToWait = 0.02;
+    const auto receiveWithin = [&](double seconds) {
+        if (result_.wait_for(std::chrono::duration<double>(seconds)) == std::future_status::timeout) return;
+        if (!realm_.run(Side::Base, [&] { receive(); })) retryAt_ = realm_.time() + kSecondsBetweenTries;
+    };
+    if (result_.valid()) receiveWithin(0);
+    if (result_.valid() || waiting_.pending.empty() || realm_.time() < retryAt_) return;
+    send();
+    receiveWithin(kShareToWait / realm_.options.ticksPerSecond);
 }
 
-void Persistence::writeAll(bool askFirst) {
-    for (const auto& [id, owner] : std::map(active_)) {
+std::uint64_t Persistence::writeAll(bool askFirst) {
+    for (const auto& [id, owner] : std::vector<std::pair<DatabaseId, EntityId>>(active_.begin(), active_.end())) {
         Base* const base = realm_.lives.base(owner);
         bool wanted = true;
         if (base != nullptr && askFirst) realm_.run(Side::Base, [&] { wanted = base->onPreArchive(); });
-        if (base != nullptr && wanted && !base->isDestroyed()) realm_.run(Side::Base, [&] { write(*base, {}, {}); });
+        if (base == nullptr || !wanted || base->isDestroyed()) continue;
+        if (!runFor(owner, [&] { write(*base, {}, {}); })) ++realm_.counts.writesFailed;
     }
+    return batchesStored_ + (result_.valid() ? 1 : 0) + (waiting_.pending.empty() ? 0 : 1);
+}
+
+bool Persistence::hasStored(std::uint64_t batch) const {
+    if (trouble_.thrown) std::rethrow_exception(trouble_.thrown);
+    return batchesStored_ >= batch || (!result_.valid() && waiting_.pending.empty());
+}
+
+std::string Persistence::shortfall() const {
+    const std::size_t count = trouble_.entities.size();
+    if (count == 0) return {};
+    return fmt::format("{} not saved with all changes. {}\n{}",
+                       count == 1 ? "1 entity was" : fmt::format("{} entities were", count),
+                       count == 1 ? "The cause:" : "The first cause:", trouble_.first);
 }
 
 std::vector<DatabaseId> Persistence::find(const EntityType& type, const RecordKey& key) {
     if (realm_.options.database == nullptr) return {};
-    if (pendingKeys_.contains({type.name, key.name, key.value})) flush();
+    if (const std::size_t hash = hashOfKey(key);
+        waiting_.keyHashes.contains(hash) || underWay_.keyHashes.contains(hash))
+        flush();
     std::vector<DatabaseId> ids = realm_.options.database->find(type.name, key.name, key.value);
-    if (std::ranges::none_of(ids, [&](DatabaseId id) { return pendingIds_.contains(id); })) return ids;
+    if (std::ranges::none_of(ids, [&](DatabaseId id) { return isStale(id); })) return ids;
     flush();  // One of them may be about to lose this key.
     return realm_.options.database->find(type.name, key.name, key.value);
 }
 
 Persistence::Fetched Persistence::fetch(const EntityType* type, DatabaseId id) {
     if (realm_.options.database == nullptr) return {};
-    if (!active_.contains(id) && pendingIds_.contains(id)) flush();
+    if (!active_.contains(id) && isStale(id)) flush();
     if (const auto alive = active_.find(id); alive != active_.end()) {
         Base* const base = realm_.lives.base(alive->second);
         return type == nullptr || type == &base->type() ? Fetched{base, id, true} : Fetched();

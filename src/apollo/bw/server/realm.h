@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "apollo/bw/server/persistence.h"
 #include "apollo/bw/server/players.h"
 #include "apollo/bw/server/post_office.h"
+#include "apollo/bw/server/saves.h"
 #include "apollo/bw/server/spaces.h"
 
 namespace apollo::bw {
@@ -42,6 +44,11 @@ struct Realm {
     bool run(Side side, const Code& code) const {
         return core(side).run(code);
     }
+    /// Work for the disk: on a thread of its own, or else when its result is asked for.
+    template <class Work>
+    [[nodiscard]] auto launch(Work work) const {
+        return std::async(options.writesInBackground ? std::launch::async : std::launch::deferred, std::move(work));
+    }
     /// The side whose code is running; the base's for the host's own.
     [[nodiscard]] Side callingSide() const { return Core::calling() == &cells ? Side::Cell : Side::Base; }
     [[nodiscard]] bool isBusy() const { return ticking || core(Side::Base).isBusy() || core(Side::Cell).isBusy(); }
@@ -57,7 +64,6 @@ struct Realm {
     ServerObserver* observer = &nobody;
     bool ticking = false;
     bool started = false;
-    double savedAt = 0;
 
     orrery::Simulation clock;
     Runtime bases{clock, options.ticksPerSecond};
@@ -72,6 +78,7 @@ struct Realm {
     Controllers controllers{*this};
     PostOffice mail{*this};
     Persistence persistence{*this};
+    Saves saves{*this};
     Players players{*this};
 };
 

@@ -36,15 +36,6 @@ void settle(Realm& realm) {
     realm.persistence.tryToFlush();
 }
 
-void saveAll(Realm& realm, bool askFirst) {
-    realm.savedAt = realm.time();
-    realm.persistence.writeAll(askFirst);
-    // The entities first: the snapshot's accounts then never name a record that the database lacks.
-    realm.persistence.flush();
-    if (realm.options.saveWorld) realm.options.saveWorld();
-    ++realm.counts.saves;
-}
-
 }  // namespace
 
 Realm::Realm(Server& owner, Definitions given, ServerOptions settings)
@@ -90,9 +81,7 @@ void Server::tick() {
     realm.controllers.moveAll();
     realm.controllers.springTraps();
     settle(realm);
-    if (realm.options.saveSeconds > 0 && realm.time() >= realm.savedAt + realm.options.saveSeconds) {
-        realm.run(Side::Base, [&] { saveAll(realm, true); });
-    }
+    realm.saves.tick();
     realm.mail.endTick();
     realm.lives.endTick();
     realm.observer->tickEnded();
@@ -106,19 +95,24 @@ bool Server::deliverMail() {
     return !realm_->mail.isEmpty();
 }
 
-void Server::save() {
-    if (realm_->isBusy()) return;
+std::string Server::save() {
+    if (realm_->isBusy()) return {};
     const Ticking ticking(*realm_);
-    saveAll(*realm_, true);
+    return realm_->saves.saveNow(true);
 }
 
-void Server::stop() {
-    if (realm_->isBusy()) return;
+std::future<std::string> Server::startSave() { return realm_->saves.ask(); }
+
+std::string Server::stop() {
+    if (realm_->isBusy()) return {};
     const Ticking ticking(*realm_);
-    realm_->players.logOffAll("the server is stopping");
+    realm_->options.writesInBackground = false;
+    std::string shortfall = realm_->saves.saveNow(false, [&] {
+        realm_->players.logOffAll("the server is stopping");
+        settle(*realm_);
+    });
     settle(*realm_);
-    saveAll(*realm_, false);
-    settle(*realm_);
+    return shortfall;
 }
 
 void Server::followWorld(const std::shared_ptr<orrery::Simulation>& world) {

@@ -1,8 +1,9 @@
 import copy
 import enum
 import random
+import sys
 
-from harness import logged, raises, same, take, told
+from harness import logged, raises, same, take, ticks, told
 from making import embodied, hero, item
 
 
@@ -137,6 +138,20 @@ def test_implemented_by():
     cell.pet = None
     yield
     same(take(told), ["pet[] = None"])
+
+
+def test_a_change_through_a_kept_reference_is_sent():
+    _, cell = yield from embodied(pet={"name": "Tom", "age": 3}, quests={"open": [(1, [])], "done": 0})
+    pet, steps = cell.pet, cell.quests["open"][0]
+    yield from ticks(3)
+    pet.age = 4
+    yield
+    same(take(told), ["pet[] = {'name': 'Tom', 'age': 4}"])
+    steps[1].append(2)
+    del pet, steps
+    yield
+    same(take(told), ["quests[] = {'open': [(1, [2])], 'done': 0}"])
+    assert not sys.modules["orrery_script.parts"]._reachable, "what nobody can reach costs no tick anything"
 
 
 def test_a_component():
