@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <system_error>
 #include <utility>
 
@@ -17,13 +16,6 @@
 namespace orrery {
 namespace {
 
-template <class T>
-void appendCell(std::string& row, T value) {
-    std::array<char, 32> digits;
-    row.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
-    row += ',';
-}
-
 std::uint64_t hashOfTail(const OpenFile& file, std::uint64_t end) {
     std::array<std::byte, 4096> room;
     const std::span tail = std::span(room).first(std::min<std::uint64_t>(end, room.size()));
@@ -32,14 +24,6 @@ std::uint64_t hashOfTail(const OpenFile& file, std::uint64_t end) {
 }
 
 }  // namespace
-
-std::string csvText(std::string text) {
-    // A spreadsheet would take these for the start of a formula.
-    if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-    if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
-    for (std::size_t at = 0; (at = text.find('"', at)) != std::string::npos; at += 2) text.insert(at, 1, '"');
-    return '"' + text + '"';
-}
 
 RowMark RowMark::load(const Archive& archive) {
     return {archive.get<std::uint64_t>("bytes"), archive.get<std::uint64_t>("tail_hash")};
@@ -74,46 +58,58 @@ CsvFile::CsvFile(const std::filesystem::path& path, std::span<const std::string>
     if (files != nullptr && files->hasGroup(fileName)) size_ = RowMark::load(files->group(fileName)).bytes;
     if (file_->size() != size_) file_->cut(size_);
     if (size_ > 0) return;
-    for (const std::string& name : header) addText(name);
-    endRow();
+    for (const std::string& name : header) pending_.addText(name);
+    pending_.endRow();
 }
 
-void CsvFile::add(const Number& value) {
-    std::visit([&](auto held) { appendCell(pending_, held); }, value);
+void CsvFile::addRow(const std::function<void(CsvRows&)>& addCells) {
+    addCells(pending_);
+    pending_.endRow();
+    flushIfFull();
 }
 
-void CsvFile::add(float value) { appendCell(pending_, value); }
-
-void CsvFile::addText(std::string_view text) {
-    const auto isHarmless = [](char letter) { return isPlainLetter(letter) || letter == '[' || letter == ']'; };
-    if (!text.starts_with('-') && std::ranges::all_of(text, isHarmless)) {
-        pending_ += text;
-    } else {
-        pending_ += csvText(std::string(text));
-    }
-    pending_ += ',';
-}
-
-void CsvFile::endRow() {
+void CsvFile::flushIfFull() {
     constexpr std::size_t kMostPending = 1 << 18;
-    pending_.back() = '\n';
-    if (pending_.size() > kMostPending) flush();
+    if (pending_.text().size() > kMostPending) flush();
 }
 
-void CsvFile::addById(std::size_t count, const std::function<Id(std::size_t)>& idOf,
-                      const std::function<void(std::size_t)>& addCells) {
-    std::size_t next = 0;
-    for (; !peers_.several() && next < count; endRow()) addCells(next++);
+void CsvFile::addById(const RowsById& rows, const Workers& workers) {
+    if (peers_.several()) {
+        gatherById(rows);
+        return;
+    }
+    constexpr std::size_t kCellsAPiece = 8192;
+    const std::size_t rowsAPiece = 1 + (kCellsAPiece / rows.cells);
+    pieces_.resize(8 * static_cast<std::size_t>(workers.count()));
+    for (std::size_t done = 0; done < rows.count; done += pieces_.size() * rowsAPiece) {
+        const std::size_t round = std::min(rows.count - done, pieces_.size() * rowsAPiece);
+        workers.parallelFor(round, rowsAPiece, [&](std::size_t first, std::size_t last, int) {
+            CsvRows piece = std::move(pieces_[first / rowsAPiece]);  // Out of its neighbours' cache line.
+            for (std::size_t row = first; row < last; ++row, piece.endRow()) rows.addCells(piece, done + row);
+            pieces_[first / rowsAPiece] = std::move(piece);
+        });
+        for (CsvRows& piece : pieces_) {
+            pending_.append(piece.text());
+            piece.clear();
+            flushIfFull();
+        }
+    }
+}
+
+void CsvFile::gatherById(const RowsById& rows) {
     // In rounds, so that the leader never holds more than a few rows of each rank.
     constexpr std::size_t kRowsARound = 1024;
-    while (peers_.any(next < count)) {
-        const Id limit = peers_.fold(next + kRowsARound < count ? idOf(next + kRowsARound) : ~kNoId, std::ranges::min);
+    CsvRows row;
+    for (std::size_t next = 0; peers_.any(next < rows.count);) {
+        const Id own = next + kRowsARound < rows.count ? rows.idOf(next + kRowsARound) : ~kNoId;
+        const Id limit = peers_.fold(own, std::ranges::min);
         Parcels parcels = peers_.parcels();
-        for (const std::size_t kept = pending_.size(); next < count && idOf(next) < limit; pending_.resize(kept)) {
-            parcels.front().put(idOf(next));
-            addCells(next++);
-            parcels.front().put(pending_.size() - kept);
-            parcels.front().putBytes(std::as_bytes(std::span(pending_).subspan(kept)));
+        for (; next < rows.count && rows.idOf(next) < limit; ++next, row.clear()) {
+            rows.addCells(row, next);
+            row.endRow();
+            parcels.front().put(rows.idOf(next));
+            parcels.front().put(row.text().size());
+            parcels.front().putBytes(std::as_bytes(std::span(row.text())));
         }
         addInOrder(peers_.exchange(std::move(parcels)));
     }
@@ -129,10 +125,8 @@ void CsvFile::addInOrder(Parcels rows) {
         }
     }
     std::ranges::sort(texts);
-    for (const auto& [id, text] : texts) {
-        pending_ += text;
-        endRow();
-    }
+    for (const auto& [id, text] : texts) pending_.append(text);
+    flushIfFull();
 }
 
 void CsvFile::flush() {
@@ -141,12 +135,13 @@ void CsvFile::flush() {
         return;
     }
     try {
-        file_->write(size_, std::as_bytes(std::span(pending_)));
+        file_->write(size_, std::as_bytes(std::span(pending_.text())));
     } catch (const std::system_error&) {
         file_->cut(size_);
         throw;
     }
-    size_ += std::exchange(pending_, {}).size();
+    size_ += pending_.text().size();
+    pending_.clear();
 }
 
 void CsvFile::save(Archive& files) {

@@ -6,16 +6,15 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include <orrery/engine/archive.h>
+#include <orrery/engine/workers.h>
 
 #include "engine/open_file.h"
+#include "run/csv_rows.h"
 
 namespace orrery {
-
-/// A user's text as one cell, which a spreadsheet will show as text.
-[[nodiscard]] std::string csvText(std::string text);
 
 /// How far a file had been written when a snapshot was taken.
 struct RowMark {
@@ -29,6 +28,15 @@ struct RowMark {
 /// `files` has a RowMark under each file's name. Throws InputError for a file that has lost or changed those rows.
 void checkRows(const std::filesystem::path& folder, const Archive& files);
 
+/// This rank's rows of a file that is in order of id.
+struct RowsById {
+    std::size_t count;
+    std::size_t cells;                    ///< In a row.
+    std::function<Id(std::size_t)> idOf;  ///< Rising.
+    /// Several threads may call it at once.
+    std::function<void(CsvRows&, std::size_t)> addCells;
+};
+
 /// A table of numbers under a header. Only whole rows reach the disk. Of several ranks only the leader has the file:
 /// the others' rows get there through addById() alone.
 class CsvFile {
@@ -37,28 +45,24 @@ public:
     CsvFile(const std::filesystem::path& path, std::span<const std::string> header, const Archive* files = nullptr,
             Peers peers = {});
 
-    /// Numbers are written with the fewest digits that read back exactly.
-    void add(const Number& value);
-    void add(float value);
-    /// Stays text in a spreadsheet.
-    void addText(std::string_view text);
-    void endRow();
-    /// Adds a row for each of all the ranks' ids, in their order. This rank has `count`: `idOf(i)` gives them, rising,
-    /// and `addCells(i)` their cells.
-    void addById(std::size_t count, const std::function<Id(std::size_t)>& idOf,
-                 const std::function<void(std::size_t)>& addCells);
+    void addRow(const std::function<void(CsvRows&)>& addCells);
+    /// Adds all the ranks' rows, in order.
+    void addById(const RowsById& rows, const Workers& workers);
     /// On a full disk the file is cut back to what it was.
     void flush();
     /// Brings the rows so far onto the disk, and adds their mark to `files`.
     void save(Archive& files);
 
 private:
+    void flushIfFull();
+    void gatherById(const RowsById& rows);
     void addInOrder(Parcels rows);
 
     Peers peers_;
     std::optional<OpenFile> file_;
     std::uint64_t size_ = 0;
-    std::string pending_;
+    CsvRows pending_;
+    std::vector<CsvRows> pieces_;  ///< What workers have made of a round of addById().
 };
 
 /// Lets `write` add the rows of a whole file. A reader sees the old file or the new one, never a part.

@@ -31,11 +31,18 @@ std::string spelledAsInC(std::string_view number) {
     return text;
 }
 
+template <class T>
+std::optional<T> parseSpelled(std::string_view text) {
+    const auto direct = parseExactly<T>(text);
+    return direct ? direct : parseExactly<T>(spelledAsInC(text));
+}
+
 /// Such as 1,234 or -12.000.
 bool mayBeThousands(std::string_view number) {
-    number.remove_prefix(std::min(number.find_first_not_of("+-"), number.size()));
-    const std::size_t mark = number.find_first_of(".,");
-    return mark >= 1 && mark <= 3 && number.size() == mark + 4 && number[0] != '0' &&
+    if (number.size() < 5 || (number.end()[-4] != '.' && number.end()[-4] != ',')) return false;
+    number.remove_prefix(number.find_first_not_of("+-"));
+    const std::size_t mark = number.size() - 4;
+    return mark >= 1 && mark <= 3 && number[0] != '0' &&
            number.find_first_not_of("0123456789", mark + 1) == std::string_view::npos;
 }
 
@@ -63,10 +70,7 @@ char chooseSeparator(std::string_view text, std::string_view separators) {
 
 }  // namespace
 
-std::optional<double> parseDecimal(std::string_view text) {
-    const auto direct = parseExactly<double>(text);
-    return direct ? direct : parseExactly<double>(spelledAsInC(text));
-}
+std::optional<double> parseDecimal(std::string_view text) { return parseSpelled<double>(text); }
 
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
@@ -86,7 +90,7 @@ CsvReader::CsvReader(std::string_view text, std::string file, std::string_view s
 
 /// The table begins with the first row that is as wide as most are.
 void CsvReader::skipTitles() {
-    const auto isRemark = [](const std::vector<std::string>& cells) {
+    const auto isRemark = [](std::span<const std::string_view> cells) {
         return cells[0].starts_with("# ") || cells[0].starts_with("sep=");
     };
     std::map<std::size_t, std::size_t, std::greater<>> rowsOfWidth;
@@ -96,7 +100,7 @@ void CsvReader::skipTitles() {
         // A title is seldom all numbers, which settles a small file with many titles.
         const bool numeric = parseDecimal(sample.cells_.back()).has_value();
         rowsOfWidth[sample.cells_.size()] += numeric || sample.cells_.size() > 1 ? kRowsSampled : 1;
-        for (const std::string& cell : sample.cells_) {
+        for (const std::string_view cell : sample.cells_) {
             if (!parseDecimal(cell) || mayBeThousands(cell)) continue;
             sawDecimalComma_ = sawDecimalComma_ || cell.find(',') != std::string::npos;
             sawDecimalPoint_ = sawDecimalPoint_ || cell.find('.') != std::string::npos;
@@ -104,7 +108,7 @@ void CsvReader::skipTitles() {
     }
     if (rowsOfWidth.empty()) refuse("there is no table here");
     const std::size_t width = std::ranges::max_element(rowsOfWidth, {}, [](auto entry) { return entry.second; })->first;
-    const auto isTitle = [&](const std::vector<std::string>& cells) {
+    const auto isTitle = [&](std::span<const std::string_view> cells) {
         return isRemark(cells) || (cells.size() < width && !parseDecimal(cells[0]));
     };
     for (sample = *this; sample.next() && isTitle(sample.cells_);) {
@@ -113,10 +117,23 @@ void CsvReader::skipTitles() {
     }
 }
 
-void CsvReader::readCell(std::string& cell) {
-    const auto isBlank = [&](char letter) { return letter == ' ' || (letter == '\t' && separator_ != '\t'); };
-    while (!rest_.empty() && isBlank(rest_[0])) rest_.remove_prefix(1);
-    cell.clear();
+std::string_view CsvReader::readCell() {
+    const auto isBlank = [](char letter) { return letter == ' ' || letter == '\t'; };
+    while (!rest_.empty() && isBlank(rest_[0]) && (rest_[0] == ' ' || separator_ != '\t')) rest_.remove_prefix(1);
+    std::string* unquoted = rest_.starts_with('"') ? &unquoted_.emplace_front(readQuoted()) : nullptr;
+    const auto ends = [separator = separator_](char letter) {
+        return letter == separator || letter == '\n' || letter == '\r';
+    };
+    std::string_view cell(rest_.begin(), std::find_if(rest_.begin(), rest_.end(), ends));
+    rest_.remove_prefix(cell.size());
+    if (unquoted != nullptr) cell = unquoted->append(cell);
+    while (!cell.empty() && isBlank(cell.back())) cell.remove_suffix(1);
+    while (!cell.empty() && isBlank(cell.front())) cell.remove_prefix(1);
+    return cell;
+}
+
+std::string CsvReader::readQuoted() {
+    std::string text;
     // Two quoted pieces side by side stand for one with a quotation mark in it.
     while (rest_.starts_with('"')) {
         const std::size_t close = rest_.find('"', 1);
@@ -124,25 +141,19 @@ void CsvReader::readCell(std::string& cell) {
         const std::string_view piece = rest_.substr(1, close - 1);
         nextLine_ += std::ranges::count(piece, '\n');
         rest_.remove_prefix(close + 1);
-        cell.append(piece).append(rest_.starts_with('"') ? "\"" : "");
+        text.append(piece).append(rest_.starts_with('"') ? "\"" : "");
     }
-    const auto ends = [&](char letter) { return letter == separator_ || letter == '\n' || letter == '\r'; };
-    const auto size = static_cast<std::size_t>(std::ranges::find_if(rest_, ends) - rest_.begin());
-    cell.append(rest_.substr(0, size));
-    rest_.remove_prefix(size);
-    cell.erase(cell.find_last_not_of(" \t") + 1);
-    cell.erase(0, cell.find_first_not_of(" \t"));
+    return text;
 }
 
 void CsvReader::readRow() {
     rowLine_ = nextLine_;
-    std::size_t count = 0;
+    cells_.clear();
+    unquoted_.clear();
     std::size_t filled = 0;
     for (bool more = true; more;) {
-        if (count == kMaxCellsARow) refuse(fmt::format("a row has at most {} cells", kMaxCellsARow));
-        if (count == cells_.size()) cells_.emplace_back();
-        readCell(cells_[count]);
-        if (!cells_[count++].empty()) filled = count;
+        if (cells_.size() == kMaxCellsARow) refuse(fmt::format("a row has at most {} cells", kMaxCellsARow));
+        if (!cells_.emplace_back(readCell()).empty()) filled = cells_.size();
         more = rest_.starts_with(separator_);
         rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
     }
@@ -166,45 +177,51 @@ bool CsvReader::next() {
 std::vector<std::string> CsvReader::header() {
     if (!next()) refuse("there is no table here");
     std::set<std::string_view> seen;
-    for (std::string& name : cells_) {
+    for (std::string_view& name : cells_) {
         // As CsvFile and spreadsheets keep a name from being taken for a formula.
-        if (name.starts_with('\'') && name.find_first_of("=+-@") == 1) name.erase(0, 1);
+        if (name.starts_with('\'') && name.find_first_of("=+-@") == 1) name.remove_prefix(1);
         if (!name.empty() && !seen.insert(name).second) refuse(fmt::format("two columns are called '{}'", name));
     }
     if (std::ranges::all_of(seen, [](std::string_view name) { return parseDecimal(name).has_value(); })) {
         refuse("expected a header with a name for each column, but found numbers");
     }
-    return names_ = cells_;
+    names_.assign(cells_.begin(), cells_.end());
+    return names_;
+}
+
+void CsvReader::refuseIfAmbiguous(std::size_t column) const {
+    const std::string_view cell = cells_.at(column);
+    if (!mayBeThousands(cell) || !parseDecimal(cell)) return;
+    const bool comma = cell.find(',') != std::string::npos;
+    if (!comma && separator_ == ',') return;
+    if (comma ? sawDecimalComma_ && !sawDecimalPoint_ : !sawDecimalComma_ && (sawDecimalPoint_ || separator_ != ';')) {
+        return;
+    }
+    refuse(column, fmt::format("'{0}' may be a fraction or thousands; write {0}0 for the one, or leave out the mark "
+                               "for the other",
+                               cell));
 }
 
 std::string CsvReader::plain(std::size_t column) const {
-    const std::string& cell = cells_.at(column);
-    const bool comma = cell.find(',') != std::string::npos;
-    if ((!comma && separator_ == ',' && !cell.starts_with('+')) || !parseDecimal(cell)) return cell;
-    const bool markKnown =
-        comma ? sawDecimalComma_ && !sawDecimalPoint_ : !sawDecimalComma_ && (sawDecimalPoint_ || separator_ != ';');
-    if (!markKnown && mayBeThousands(cell)) {
-        refuse(column, fmt::format("'{0}' may be a fraction or thousands; write {0}0 for the one, or leave out the "
-                                   "mark for the other",
-                                   cell));
-    }
-    return spelledAsInC(cell);
+    refuseIfAmbiguous(column);
+    return parseDecimal(cells_[column]) ? spelledAsInC(cells_[column]) : std::string(cells_[column]);
 }
 
 template <class T>
 T CsvReader::number(std::size_t column) const {
-    const std::string text = plain(column);
-    if (const auto value = parseExactly<T>(text)) return *value;
+    refuseIfAmbiguous(column);
+    const std::string_view cell = cells_[column];
+    if (const auto value = parseSpelled<T>(cell)) return *value;
     if constexpr (std::is_integral_v<T>) {
         // 200.0 and 1e6, as far as a double is exact.
-        const auto real = parseExactly<double>(text);
+        const auto real = parseDecimal(cell);
         if (real && std::trunc(*real) == *real && std::abs(*real) <= 0x1p53 && (std::is_signed_v<T> || *real >= 0)) {
             return static_cast<T>(*real);
         }
     }
     const char* whole = std::is_signed_v<T> ? "a whole number" : "a whole number from 0";
     refuse(column, fmt::format("must be {}, not {}", std::is_integral_v<T> ? whole : "a number",
-                               text.empty() ? "empty" : "'" + cells_[column].substr(0, 40) + "'"));
+                               cell.empty() ? "empty" : fmt::format("'{}'", cell.substr(0, 40))));
 }
 
 template float CsvReader::number<float>(std::size_t) const;

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <forward_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +32,7 @@ public:
     /// Moves to the next row that holds anything; false at the end.
     bool next();
     /// Valid until next(). With no header, the last is not empty.
-    [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
+    [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }
     /// Where the row begins, from 1.
     [[nodiscard]] std::size_t line() const { return rowLine_; }
 
@@ -47,7 +49,9 @@ public:
 private:
     void skipTitles();
     void readRow();
-    void readCell(std::string& cell);
+    [[nodiscard]] std::string_view readCell();
+    [[nodiscard]] std::string readQuoted();
+    void refuseIfAmbiguous(std::size_t column) const;
 
     std::string_view rest_;
     std::string file_;
@@ -57,7 +61,8 @@ private:
     bool sawDecimalComma_ = false;
     bool sawDecimalPoint_ = false;
     std::vector<std::string> names_;
-    std::vector<std::string> cells_;
+    std::vector<std::string_view> cells_;  ///< In the text, or in `unquoted_`.
+    std::forward_list<std::string> unquoted_;
 };
 
 /// All of `text` as a number, with a point or a comma before its fraction.

@@ -17,7 +17,7 @@ std::vector<std::filesystem::path> exportActors(const Simulation& simulation, co
         std::ranges::transform(cells, header.begin(), &TableCell::name);
         replaceCsvFile(
             files.emplace_back(folder / (safeFileName(table->name()) + ".csv")), header,
-            [&](CsvFile& file) { addActors(file, *table, cells); }, simulation.peers());
+            [&](CsvFile& file) { addActors(file, *table, cells, simulation.workers()); }, simulation.peers());
     }
     return files;
 }

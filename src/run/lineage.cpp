@@ -245,15 +245,13 @@ void Lineage::write(const std::filesystem::path& file) {
     }
     deliver();
     const std::vector<std::size_t> places = placesById();
-    const auto addRows = [&](CsvFile& csv) {
-        csv.addById(
-            places.size(), [&](std::size_t i) { return lives_[places[i]].id; },
-            [&](std::size_t i) { writeLife(csv, places[i], shown[lives_[places[i]].table]); });
-    };
-    replaceCsvFile(file, header, addRows, peers());
+    const RowsById rows{
+        places.size(), header.size(), [&](std::size_t i) { return lives_[places[i]].id; },
+        [&](CsvRows& csv, std::size_t i) { writeLife(csv, places[i], shown[lives_[places[i]].table]); }};
+    replaceCsvFile(file, header, [&](CsvFile& csv) { csv.addById(rows, simulation_->workers()); }, peers());
 }
 
-void Lineage::writeLife(CsvFile& csv, std::size_t place, std::span<const std::size_t> shown) const {
+void Lineage::writeLife(CsvRows& csv, std::size_t place, std::span<const std::size_t> shown) const {
     const Life& life = lives_[place];
     csv.add(Number(life.id));
     const auto [first, second] = life.parents;

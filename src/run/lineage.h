@@ -12,7 +12,7 @@
 
 namespace orrery {
 
-class CsvFile;
+class CsvRows;
 
 /// Who descends from whom in all the tables of a simulation. It only watches, and is no part of the state.
 ///
@@ -83,7 +83,7 @@ private:
     void prune();
     void reindex();
     void leaveTables();
-    void writeLife(CsvFile& csv, std::size_t place, std::span<const std::size_t> shown) const;
+    void writeLife(CsvRows& csv, std::size_t place, std::span<const std::size_t> shown) const;
     [[nodiscard]] std::vector<std::size_t> placesById() const;
 
     std::shared_ptr<Simulation> simulation_;

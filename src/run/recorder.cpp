@@ -72,18 +72,19 @@ void Recorder::record() {
     const Tick tick = simulation_.time();
     if (std::exchange(recorded_, tick) == tick) return;
     const std::span<const Number> values = statistics_.sample();
-    stats_->add(Number(tick));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        if (!statistics_.series()[i].inStatsCsv()) continue;
-        if (isMissing(values[i])) {
-            stats_->addText("");
-        } else {
-            stats_->add(values[i]);
+    stats_->addRow([&](CsvRows& csv) {
+        csv.add(Number(tick));
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (!statistics_.series()[i].inStatsCsv()) continue;
+            if (isMissing(values[i])) {
+                csv.addText("");
+            } else {
+                csv.add(values[i]);
+            }
         }
-    }
-    stats_->endRow();
+    });
     history_.add(tick, values);
-    for (ActorLog& log : logs_) addActors(*log.file, *log.table, log.cells, tick);
+    for (ActorLog& log : logs_) addActors(*log.file, *log.table, log.cells, simulation_.workers(), tick);
 }
 
 void Recorder::flush() {

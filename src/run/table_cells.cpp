@@ -4,24 +4,32 @@
 
 #include <algorithm>
 
+#include "engine/prefetch.h"
+
 namespace orrery {
 
-void TableCell::write(CsvFile& file, Row row) const {
+void TableCell::write(CsvRows& csv, Row row) const {
     if (column->type() == ValueType::F32) {
-        file.add(Column<float>(*column).values(row)[index]);
+        csv.add(Column<float>(*column).values(row)[index]);
     } else {
-        file.add(column->number(row, index));
+        csv.add(column->number(row, index));
     }
 }
 
-void addActors(CsvFile& file, const Table& table, std::span<const TableCell> cells, std::optional<Tick> tick) {
+void addActors(CsvFile& file, const Table& table, std::span<const TableCell> cells, const Workers& workers,
+               std::optional<Tick> tick) {
     const std::vector<Row> rows = table.rowsById();
-    file.addById(
-        rows.size(), [&](std::size_t i) { return table.ids()[rows[i]]; },
-        [&](std::size_t i) {
-            if (tick) file.add(Number(*tick));
-            for (const TableCell& cell : cells) cell.write(file, rows[i]);
-        });
+    const auto addCells = [&](CsvRows& csv, std::size_t i) {
+        // In order of id, each row lies far from the last.
+        constexpr std::size_t kFetchAhead = 8;
+        const Row later = rows[std::min(i + kFetchAhead, rows.size() - 1)];
+        if (tick) csv.add(Number(*tick));
+        for (const TableCell& cell : cells) {
+            if (cell.index == 0) prefetch(cell.column->bytes(later), cell.column->rowBytes());
+            cell.write(csv, rows[i]);
+        }
+    };
+    file.addById({rows.size(), cells.size(), [&](std::size_t i) { return table.ids()[rows[i]]; }, addCells}, workers);
 }
 
 std::vector<TableCell> cellsOf(const Table& table) {

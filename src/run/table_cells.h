@@ -17,13 +17,14 @@ struct TableCell {
     std::uint32_t index = 0;
     const NamedValue* named = nullptr;
 
-    void write(CsvFile& file, Row row) const;
+    void write(CsvRows& csv, Row row) const;
 };
 
 /// All of them, in order. In a wide column, the values that have no name of their own are COLUMN.0, COLUMN.1 and so on.
 [[nodiscard]] std::vector<TableCell> cellsOf(const Table& table);
 
 /// A row for each of the living, oldest first: the tick, if one is given, and then these cells.
-void addActors(CsvFile& file, const Table& table, std::span<const TableCell> cells, std::optional<Tick> tick = {});
+void addActors(CsvFile& file, const Table& table, std::span<const TableCell> cells, const Workers& workers,
+               std::optional<Tick> tick = {});
 
 }  // namespace orrery

@@ -49,9 +49,12 @@ public:
     }
 
 private:
+    enum class Meaning : std::uint8_t { Gene, X, Y, Heading, Other };
+
     struct Source {
         std::size_t column;  ///< Of the file.
         const TableCell* cell;
+        Meaning meaning;
     };
 
     /// kNoRow for a founder of another rank.
@@ -61,6 +64,13 @@ private:
     }
 
     static bool isGene(const TableCell& cell) { return cell.column->name() == "genes"; }
+
+    static Meaning meaningOf(const TableCell& cell) {
+        if (isGene(cell)) return Meaning::Gene;
+        if (cell.name == "x") return Meaning::X;
+        if (cell.name == "y") return Meaning::Y;
+        return cell.name == "heading" ? Meaning::Heading : Meaning::Other;
+    }
 
     void matchColumns(const std::vector<std::string>& header) {
         std::map<std::string, const TableCell*> byName;
@@ -77,7 +87,7 @@ private:
             if (found == byName.end()) refuseColumn(column, header[column]);
             if (taken[found->second - cells_.data()]) reader_.refuse(column, "is there twice");
             taken[found->second - cells_.data()] = true;
-            sources_.push_back({column, found->second});
+            sources_.push_back({column, found->second, meaningOf(*found->second)});
         }
         if (sources_.empty()) reader_.refuse(fmt::format("has no column that '{}' has", table_.name()));
     }
@@ -148,15 +158,15 @@ private:
         if (cell.named != nullptr) {
             require(value >= cell.named->min && value <= cell.named->max,
                     [&] { return fmt::format("from {} to {}", cell.named->min, cell.named->max); });
-        } else if (cell.name == "x" || cell.name == "y") {
-            const std::uint32_t side = cell.name == "x" ? world_.bounds().width : world_.bounds().height;
+        } else if (source.meaning == Meaning::X || source.meaning == Meaning::Y) {
+            const std::uint32_t side = source.meaning == Meaning::X ? world_.bounds().width : world_.bounds().height;
             require(value >= 0 && value < static_cast<float>(side),
                     [&] { return fmt::format("at least 0 and below {}", side); });
-        } else if (cell.name == "heading" || isGene(cell)) {
+        } else if (source.meaning != Meaning::Other) {
             require(std::isfinite(value), [] { return "finite"; });
         }
         // Turning may leave a heading a hair past 180, and that must load as it is.
-        return cell.name == "heading" && std::abs(value) > 180.125F ? std::remainder(value, 360.0F) : value;
+        return source.meaning == Meaning::Heading && std::abs(value) > 180.125F ? std::remainder(value, 360.0F) : value;
     }
 
     CsvReader reader_;

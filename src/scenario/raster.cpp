@@ -15,23 +15,26 @@
 namespace orrery {
 namespace {
 
-std::vector<std::string> wordsOf(const std::string& line) {
-    std::vector<std::string> words;
-    for (std::size_t at = 0; (at = line.find_first_not_of(" \t", at)) != std::string::npos;) {
-        at += words.emplace_back(line.substr(at, line.find_first_of(" \t", at) - at)).size();
+std::vector<std::string_view> wordsOf(std::string_view line) {
+    const auto isBlank = [](char letter) { return letter == ' ' || letter == '\t'; };
+    std::vector<std::string_view> words;
+    for (const char* at = line.begin(); (at = std::find_if_not(at, line.end(), isBlank)) != line.end();) {
+        at = words.emplace_back(at, std::find_if(at, line.end(), isBlank)).end();
     }
     return words;
 }
 
-bool meansNoData(const std::string& cell) {
+bool meansNoData(std::string_view cell) {
     constexpr std::array kWords{"na", "nan", "-nan", "n/a", "#n/a"};
-    return cell.size() <= 4 && std::ranges::count(kWords, lowerCase(cell)) != 0;
+    return cell.size() >= 2 && cell.size() <= 4 && cell.back() > '9' &&
+           std::ranges::count(kWords, lowerCase(cell)) != 0;
 }
 
-bool isWord(const std::string& cell) { return !parseDecimal(cell) && !meansNoData(cell); }
+bool isWord(std::string_view cell) { return !parseDecimal(cell) && !meansNoData(cell); }
 
 /// Whether these head the rows or columns of a matrix: words, or numbers that count up from 0 or 1.
-bool areLabels(std::span<const std::string> cells) {
+template <class Text>
+bool areLabels(std::span<Text> cells) {
     if (std::ranges::all_of(cells, isWord)) return true;
     const std::size_t first = cells.front() == "1" ? 1 : 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -43,14 +46,16 @@ bool areLabels(std::span<const std::string> cells) {
 /// Takes the values in the order of a file, from the north-west.
 class RasterReader {
 public:
-    RasterReader(const Bounds& bounds, std::optional<double> scale) : bounds_(bounds), scale_(scale) {}
+    RasterReader(const Bounds& bounds, std::optional<double> scale) : bounds_(bounds), scale_(scale) {
+        amounts_.reserve(bounds.cells());
+    }
 
     /// `reader` gives whole lines.
     std::vector<std::uint32_t> readGrid(CsvReader reader) {
         std::map<std::string, double> header{{"nodata_value", -9999}};
         bool more = reader.next();
         for (; more && isWord(wordsOf(reader.cells()[0])[0]); more = reader.next()) {
-            const std::vector<std::string> words = wordsOf(reader.cells()[0]);
+            const std::vector<std::string_view> words = wordsOf(reader.cells()[0]);
             if (const auto value = words.size() == 2 ? parseDecimal(words[1]) : std::nullopt) {
                 header[lowerCase(words[0])] = *value;
             } else if (header.size() > 1) {
@@ -63,7 +68,7 @@ public:
         const auto roughly = [](double value) { return static_cast<float>(std::clamp(value, -3e38, 3e38)); };
         const float noData = roughly(header["nodata_value"]);
         for (; more; more = reader.next()) {
-            for (const std::string& word : wordsOf(reader.cells()[0])) {
+            for (const std::string_view word : wordsOf(reader.cells()[0])) {
                 const auto value = parseDecimal(word);
                 if (!value && !meansNoData(word))
                     reader.refuse(fmt::format("'{}' is not a number", word.substr(0, 40)));
@@ -83,12 +88,12 @@ public:
         std::size_t width = 0;
         CsvReader scout = reader;
         while (scout.next()) {
-            firstCells.push_back(scout.cells()[0]);
+            firstCells.emplace_back(scout.cells()[0]);
             width = std::max(width, scout.cells().size());
         }
         scout = reader;
         scout.next();
-        const std::span<const std::string> top = scout.cells();
+        const std::span<const std::string_view> top = scout.cells();
         const bool hasHeader = firstCells.size() == bounds_.height + 1 &&
                                areLabels(top.last(std::min<std::size_t>(top.size(), bounds_.width)));
         const std::size_t height = firstCells.size() - (hasHeader ? 1 : 0);
@@ -123,7 +128,7 @@ private:
             reader.refuse(
                 fmt::format("energy is whole, but {} is not; give a `scale` to multiply by and round", value));
         }
-        amounts_.push_back(static_cast<std::uint32_t>(std::round(amount)));
+        amounts_.push_back(static_cast<std::uint32_t>(std::lround(amount)));
     }
 
     std::vector<std::uint32_t> fromTheSouth() {

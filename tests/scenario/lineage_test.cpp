@@ -35,7 +35,7 @@ std::map<Id, std::vector<std::string>> livesIn(const std::string& file) {
     CsvReader reader(text, file);
     reader.header();
     std::map<Id, std::vector<std::string>> lives;
-    while (reader.next()) lives[reader.number<Id>(0)] = reader.cells();
+    while (reader.next()) lives[reader.number<Id>(0)].assign(reader.cells().begin(), reader.cells().end());
     return lives;
 }
 

@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <stdexcept>
+
+#include <orrery/engine/vec2.h>
 
 #include "run/report/maps.h"
 #include "run/statistics.h"
@@ -16,6 +19,50 @@ namespace {
 
 constexpr Colour kGround = 0xf7f3e8;
 constexpr double kFullTint = 0.55;  ///< Fields stay pale, so that dots stand out.
+
+/// Colours are mixed in so many parts.
+constexpr unsigned kParts = 1U << 12;
+
+std::uint8_t channelOf(Colour colour, std::size_t channel) { return (colour >> (16 - (8 * channel))) & 0xffU; }
+
+std::uint8_t mixed(unsigned value, unsigned wanted, unsigned parts) {
+    return static_cast<std::uint8_t>(((value * (kParts - parts)) + (wanted * parts) + (kParts / 2)) / kParts);
+}
+
+/// Of `cells` that are shown by `pixels`, those under one of them: at least one.
+std::pair<std::uint32_t, std::uint32_t> cellsUnder(std::uint32_t pixel, std::uint32_t pixels, std::uint32_t cells) {
+    const std::uint32_t first = pixel * cells / pixels;
+    return {first, std::max(first + 1, (pixel + 1) * cells / pixels)};
+}
+
+/// In fixed point, for the ranks to add up.
+constexpr double kFullStrength = 0x1p32;
+
+/// How full each of `tiles` is on average, row by row from the south, when they cover `cells` of a field.
+std::vector<std::uint64_t> strengthsOf(const Field& field, Bounds cells, Bounds tiles) {
+    const double ceiling = field.ceiling();
+    std::vector<double> line(cells.width);
+    std::vector<double> sums(cells.width);
+    std::vector<std::uint64_t> strengths(tiles.cells());
+    for (std::uint32_t y = 0; y < tiles.height; ++y) {
+        const auto [south, north] = cellsUnder(y, tiles.height, cells.height);
+        std::ranges::fill(sums, 0);
+        for (std::uint32_t row = south; row < north; ++row) {
+            if (!field.ownLines().contains(row)) continue;
+            field.read(row * field.bounds().width, line);
+            std::ranges::transform(sums, line, sums.begin(), std::plus());
+        }
+        for (std::uint32_t x = 0; x < tiles.width; ++x) {
+            const auto [west, east] = cellsUnder(x, tiles.width, cells.width);
+            const double sum = std::accumulate(sums.begin() + west, sums.begin() + east, 0.0);
+            const double strength = sum / ((east - west) * (north - south) * ceiling);
+            if (strength > 0)
+                strengths[(y * tiles.width) + x] = static_cast<std::uint64_t>(std::min(strength, 1.0) * kFullStrength);
+        }
+    }
+    field.peers().sumEach(strengths);
+    return strengths;
+}
 
 class Painter {
 public:
@@ -29,39 +76,32 @@ public:
         picture_.height = static_cast<std::uint32_t>(std::max(bounds.height * scale, kThinnest));
         radius_ = std::min(scale * 0.5, 9.0);
         picture_.shrunk = radius_ < 1;
-        picture_.pixels.resize(std::size_t{3} * picture_.width * picture_.height);
-        for (std::size_t pixel = 0; pixel < picture_.pixels.size() / 3; ++pixel) blend(pixel, kGround, 1);
+        std::vector<std::uint8_t> line(std::size_t{3} * picture_.width);
+        for (std::size_t at = 0; at < line.size(); ++at) line[at] = channelOf(kGround, at % 3);
+        picture_.pixels.reserve(line.size() * picture_.height);
+        for (std::uint32_t y = 0; y < picture_.height; ++y)
+            picture_.pixels.insert(picture_.pixels.end(), line.begin(), line.end());
     }
 
     /// A pixel shows the mean of the cells under it.
     void tint(const Field& field, Bounds cells, Colour colour) {
         picture_.legend.push_back({field.name(), colour});
-        const double ceiling = field.ceiling();
-        std::vector<double> line(cells.width);
-        std::vector<double> sums(cells.width);
-        // In fixed point, for the ranks to add up.
-        constexpr double kOne = 0x1p32;
-        std::vector<std::uint64_t> strengths(std::size_t{picture_.width} * picture_.height);
+        const Bounds tiles{std::min(cells.width, picture_.width), std::min(cells.height, picture_.height)};
+        const std::vector<std::uint64_t> strengths = strengthsOf(field, cells, tiles);
+        std::vector<std::uint8_t> untinted;  // The line before.
         for (std::uint32_t y = 0; y < picture_.height; ++y) {
-            const auto [south, north] = cellsUnder(y, picture_.height, cells.height);
-            std::ranges::fill(sums, 0);
-            for (std::uint32_t row = south; row < north; ++row) {
-                if (!field.ownLines().contains(row)) continue;
-                field.read(row * field.bounds().width, line);
-                std::ranges::transform(sums, line, sums.begin(), std::plus());
+            const std::uint32_t line = y * tiles.height / picture_.height;
+            const std::span<std::uint8_t> pixels(&picture_.pixels[3 * pixelAt(0, y)], std::size_t{3} * picture_.width);
+            // Tints come before dots, so the lines of pixels of one line of cells are mostly alike.
+            if (y > 0 && line == (y - 1) * tiles.height / picture_.height && std::ranges::equal(pixels, untinted)) {
+                std::copy_n(&picture_.pixels[3 * pixelAt(0, y - 1)], pixels.size(), pixels.begin());
+                continue;
             }
+            untinted.assign(pixels.begin(), pixels.end());
             for (std::uint32_t x = 0; x < picture_.width; ++x) {
-                const auto [west, east] = cellsUnder(x, picture_.width, cells.width);
-                double sum = 0;
-                for (std::uint32_t column = west; column < east; ++column) sum += sums[column];
-                const double strength = sum / ((east - west) * (north - south)) / ceiling;
-                if (strength > 0) strengths[pixelAt(x, y)] = static_cast<std::uint64_t>(std::min(strength, 1.0) * kOne);
+                const std::uint64_t strength = strengths[(line * tiles.width) + (x * tiles.width / picture_.width)];
+                blend(pixelAt(x, y), colour, std::min(static_cast<double>(strength) / kFullStrength, 1.0) * kFullTint);
             }
-        }
-        field.peers().sumEach(strengths);
-        for (std::size_t pixel = 0; pixel < strengths.size(); ++pixel) {
-            if (strengths[pixel] == 0) continue;
-            blend(pixel, colour, std::min(static_cast<double>(strengths[pixel]) / kOne, 1.0) * kFullTint);
         }
     }
 
@@ -106,12 +146,6 @@ public:
     Picture finish() { return std::move(picture_); }
 
 private:
-    static std::pair<std::uint32_t, std::uint32_t> cellsUnder(std::uint32_t pixel, std::uint32_t pixels,
-                                                              std::uint32_t cells) {
-        const std::uint32_t first = pixel * cells / pixels;
-        return {first, std::max(first + 1, (pixel + 1) * cells / pixels)};
-    }
-
     /// Each rank has painted its own dots over `before`; where several have, a pixel takes their mean. A word carries
     /// its three channels, and how many painted it.
     void addOthersStrokes(const std::vector<std::uint8_t>& before, const Peers& peers) {
@@ -145,18 +179,16 @@ private:
         const auto first = [&](double centre) { return static_cast<std::uint32_t>(std::max(centre - radius_, 0.0)); };
         for (std::uint32_t row = first(y); row < picture_.height && row < y + radius_; ++row) {
             for (std::uint32_t column = first(x); column < picture_.width && column < x + radius_; ++column) {
-                const double cover = radius_ + 0.5 - std::hypot(column + 0.5 - x, row + 0.5 - y);
+                const double cover = radius_ + 0.5 - Vec2{column + 0.5 - x, row + 0.5 - y}.length();
                 blend(pixelAt(column, row), colour, std::clamp(cover, 0.0, 1.0));
             }
         }
     }
 
     void blend(std::size_t pixel, Colour colour, double share) {
-        for (std::size_t channel = 0; channel < 3; ++channel) {
-            std::uint8_t& value = picture_.pixels[(3 * pixel) + channel];
-            const double wanted = (colour >> (16 - (8 * channel))) & 0xffU;
-            value = static_cast<std::uint8_t>(std::lrint(value + ((wanted - value) * share)));
-        }
+        std::uint8_t* values = &picture_.pixels[3 * pixel];
+        const auto parts = static_cast<unsigned>(share * kParts);
+        for (std::size_t n = 0; n < 3; ++n) values[n] = mixed(values[n], channelOf(colour, n), parts);
     }
 
     Bounds bounds_;
