@@ -7,26 +7,17 @@
 #include <limits>
 #include <numbers>
 
+#include "engine/arc_tangent.h"
+
 namespace orrery::math {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 
 // ln 2 in two pieces; the first has few enough bits that its multiples are exact.
 constexpr double kLn2High = 0x1.62e42feep-1;
 constexpr double kLn2Low = 0x1.a39ef35793c76p-33;
-
-/// 1 + s/3 + s²/5 + ..., which is atanh(x)/x for s = x², and atan(x)/x for s = -x². For |s| < 0.04.
-double oddSeries(double s) {
-    const double s2 = s * s;
-    const double s4 = s2 * s2;
-    const double low = (1 + (s * (1.0 / 3))) + (s2 * ((1.0 / 5) + (s * (1.0 / 7))));
-    const double middle = ((1.0 / 9) + (s * (1.0 / 11))) + (s2 * ((1.0 / 13) + (s * (1.0 / 15))));
-    const double high = ((1.0 / 17) + (s * (1.0 / 19))) + (s2 * (1.0 / 21));
-    return low + (s4 * (middle + (s4 * high)));
-}
 
 /// The sum of x^k / (first + k × step)! for k below kTerms.
 template <int kFirst, int kStep, int kTerms>
@@ -43,14 +34,6 @@ double factorialSeries(double x) {
     double sum = 0;
     for (const double coefficient : kCoefficients) sum = (sum * x) + coefficient;
     return sum;
-}
-
-/// In degrees, for 0 ≤ slope ≤ 1: the nearest of three known angles, plus the small rest.
-double arcTangent(double slope) {
-    constexpr std::array<double, 3> kSlopes{0, std::numbers::sqrt2 - 1, 1};
-    const std::size_t nearest = static_cast<std::size_t>(slope > 0.1989) + static_cast<std::size_t>(slope > 0.6682);
-    const double rest = (slope - kSlopes[nearest]) / (1 + (slope * kSlopes[nearest]));
-    return (22.5 * static_cast<double>(nearest)) + (rest * oddSeries(-rest * rest) * (1 / kRadiansPerDegree));
 }
 
 }  // namespace
@@ -88,13 +71,6 @@ Direction direction(double degrees) {
     return turned[static_cast<std::size_t>(static_cast<int>(quarters) & 3)];
 }
 
-double bearing(double x, double y) {
-    if (x == 0 && y == 0) return 0;
-    const bool steep = std::abs(y) > std::abs(x);
-    const double fromAxis = arcTangent(std::abs(steep ? x / y : y / x));
-    const double acute = steep ? 90 - fromAxis : fromAxis;
-    const double angle = x < 0 ? 180 - acute : acute;
-    return y < 0 ? -angle : angle;
-}
+double bearing(double x, double y) { return bearingOf(x, y); }
 
 }  // namespace orrery::math

@@ -6,6 +6,8 @@
 
 #include <orrery/engine/simd.h>
 
+#include "engine/arc_tangent.h"
+
 namespace orrery::motion {
 namespace {
 
@@ -69,6 +71,14 @@ void directions(std::size_t size, const float* headings, float* east, float* nor
         const float across = quarters * (1 + along);
         east[i] = (cosine * along) - (sine * across);
         north[i] = (sine * along) + (cosine * across);
+    });
+}
+
+void bearings(std::size_t size, const float* headings, const float* dx, const float* dy, float* halfTurns) {
+    forEachLane(size, [=](std::size_t i) {
+        const double turn = math::bearingOf(dx[i], dy[i]) - headings[i];
+        const auto shorter = static_cast<float>((turn - (turn > 180 ? 360 : 0) + (turn < -180 ? 360 : 0)) / 180);
+        halfTurns[i] = (dx[i] * dx[i]) + (dy[i] * dy[i]) > 0 ? shorter : 0;
     });
 }
 

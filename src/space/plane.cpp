@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <orrery/space/buckets.h>
+#include <orrery/space/nearest.h>
 
 namespace orrery {
 

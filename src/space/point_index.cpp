@@ -1,99 +1,137 @@
 #include <orrery/space/point_index.h>
 
 #include <algorithm>
-#include <tuple>
+#include <cmath>
+#include <limits>
 #include <utility>
 
+#include <orrery/engine/simd.h>
+
+#include "space/point_search.h"
+
 namespace orrery {
+namespace {
 
-template <std::floating_point Real>
-PointIndex<Real>::PointIndex(Bounds bounds)
-    : bounds_(bounds), extent_{static_cast<Real>(bounds.width), static_cast<Real>(bounds.height)} {}
-
-/// The smallest buckets of which there are no more than points: one to four points each, if they are evenly spread.
-template <std::floating_point Real>
-void PointIndex<Real>::chooseBuckets() {
-    const auto cut = [&](Real side) {
-        return std::array{BucketAxis(extent_[0], bounds_.edges, side), BucketAxis(extent_[1], bounds_.edges, side)};
-    };
-    constexpr Real kSmallestSide = 0x1p-7;  // A float still tells the edges of such buckets apart.
-    side_ = Bounds::kMaxSide;
-    while (side_ > kSmallestSide) {
-        const auto finer = cut(side_ / 2);
-        if (std::uint64_t{finer[0].count()} * finer[1].count() > size_) break;
-        side_ /= 2;
-    }
-    axes_ = cut(side_);
+PointIndex::Axis cutInto(double buckets, std::uint32_t side, Edges edges) {
+    const auto extent = static_cast<float>(side);
+    const float slack = extent * 8 * std::numeric_limits<float>::epsilon();
+    const int count = static_cast<int>(std::clamp<double>(buckets, 1, extent / (8 * slack)));
+    return {.extent = extent,
+            .lap = edges == Edges::Wrap ? extent : std::numeric_limits<float>::infinity(),
+            .scale = static_cast<float>(count) / extent,
+            .slack = slack,
+            .count = count};
 }
 
-template <std::floating_point Real>
-void PointIndex<Real>::build(std::span<const Id> ids, const Real* x, const Real* y, const Workers& workers) {
-    const auto count = static_cast<Row>(ids.size() - static_cast<std::size_t>(std::ranges::count(ids, kNoId)));
-    Point* points = points_.reserve(count);
-    Row* starts = starts_.reserve(std::size_t{count} + 3);
-    size_ = count;
-    chooseBuckets();
-    const std::size_t buckets = std::size_t{axes_[0].count()} * axes_[1].count();
-    const auto forEachPoint = [&, across = axes_[0], up = axes_[1], bounds = bounds_](const auto& visit) {
-        for (Row row = 0; row < ids.size(); ++row) {
-            if (ids[row] == kNoId) continue;
-            const Place at{bounds.confineX(x[row]), bounds.confineY(y[row])};
-            visit((up.at(at[1]) * across.count()) + across.at(at[0]), Point{.at = at, .row = row, .id = ids[row]});
-        }
-    };
+}  // namespace
 
-    // A counting sort. Each count stands two places late, so that filling leaves each start in its own place.
-    std::fill_n(starts, buckets + 2, 0);
-    forEachPoint([&](Row bucket, const Point&) { ++starts[bucket + 2]; });
+void PointIndex::chooseBuckets() {
+    // Three such buckets seldom overfill a vector, and a circle of their side is seldom empty.
+    constexpr double kPointsABucket = 2;
+    const double most = std::max(size_ / kPointsABucket, 1.0);
+    const double length = std::sqrt(static_cast<double>(bounds_.cells()) / most);
+    layout_.axes = {cutInto(std::min(bounds_.width / length, most), bounds_.width, bounds_.edges),
+                    cutInto(std::min(bounds_.height / length, most), bounds_.height, bounds_.edges)};
+    const auto reachAlong = [](const Axis& axis) {
+        return axis.count <= 3 ? 2 * Bounds::kMaxSide : (1 / axis.scale) - (2 * axis.slack);
+    };
+    layout_.firstReach = std::min(reachAlong(layout_.axes[0]), reachAlong(layout_.axes[1]));
+}
+
+void PointIndex::build(std::span<const Id> ids, const float* x, const float* y, const Workers& workers) {
+    const auto rows = static_cast<Row>(ids.size());
+    std::ranges::copy(ids, ids_.reserve(rows));
+    size_ = rows - static_cast<Row>(std::ranges::count(ids, kNoId));
+    chooseBuckets();
+    const auto [across, up] = layout_.axes;
+    const Row gaps = static_cast<Row>(across.count) * static_cast<Row>(up.count);
+    Row* buckets = buckets_.reserve(rows);
+    forEachLane(rows, [=, across = across, up = up, id = ids.data()](std::size_t row) {
+        const auto along = [](const Axis& axis, float place) {
+            const int bucket = static_cast<int>(place * axis.scale);
+            return static_cast<Row>(bucket < axis.count ? bucket : axis.count - 1);
+        };
+        const Row bucket = (along(up, y[row]) * static_cast<Row>(across.count)) + along(across, x[row]);
+        buckets[row] = id[row] == kNoId ? gaps : bucket;
+    });
+
+    // A counting sort, with the gaps in a bucket past the last. Each count stands two places late, so that filling
+    // leaves each start in its own place.
+    Row* starts = layout_.starts.reserve(std::size_t{gaps} + 3);
+    std::fill_n(starts, gaps + 3, 0);
+    for (Row row = 0; row < rows; ++row) ++starts[buckets[row] + 2];
     Row fullest = 0;
-    Row sum = 0;
-    for (Row& start : std::span(starts, buckets + 2)) {
+    for (Row sum = 0; Row & start : std::span(starts, gaps + 3)) {
         fullest = std::max(fullest, start);
         start = sum += start;
     }
-    crowded_ = fullest > kLeaf;
-    forEachPoint([&](Row bucket, const Point& point) { points[starts[bucket + 1]++] = point; });
+    Row* sorted = layout_.rows.reserve(std::size_t{rows} + Layout::kLanes);
+    for (Row row = 0; row < rows; ++row) sorted[starts[buckets[row] + 1]++] = row;
 
-    workers.parallelFor(buckets, 4096, [&](std::size_t first, std::size_t last, int) {
-        for (std::size_t bucket = first; bucket < last; ++bucket) {
-            if (starts[bucket + 1] - starts[bucket] > 1)
-                arrange(points + starts[bucket], points + starts[bucket + 1], 0);
+    workers.parallelFor(fullest > Layout::kLeaf ? gaps : 0, 4096, [&](std::size_t first, std::size_t last, int) {
+        for (; first < last; ++first) arrange({sorted + starts[first], sorted + starts[first + 1]}, x, y);
+    });
+    float* sortedX = layout_.x.reserve(std::size_t{size_} + Layout::kLanes);
+    float* sortedY = layout_.y.reserve(std::size_t{size_} + Layout::kLanes);
+    workers.parallelFor(size_, 16384, [=](std::size_t slot, std::size_t last, int) {
+        for (; slot < last; ++slot) {
+            sortedX[slot] = x[sorted[slot]];
+            sortedY[slot] = y[sorted[slot]];
         }
     });
 }
 
-/// Ids settle every tie, so the arrangement is the same whatever order the points came in.
-template <std::floating_point Real>
-void PointIndex<Real>::arrange(Point* begin, Point* end, std::size_t axis) {
-    if (end - begin <= kLeaf) {
-        for (Point* next = begin + 1; next < end; ++next) {
-            const Point point = *next;
-            Point* slot = next;
-            for (; slot > begin && slot[-1].id > point.id; --slot) *slot = slot[-1];
-            *slot = point;
+void PointIndex::arrange(std::span<Row> rows, const float* along, const float* across) {
+    if (rows.size() <= Layout::kLeaf) return;
+    const std::size_t middle = rows.size() / 2;
+    std::ranges::nth_element(rows, rows.begin() + (std::ssize(rows) / 2), {}, [along](Row row) { return along[row]; });
+    arrange(rows.first(middle), across, along);
+    arrange(rows.subspan(middle + 1), across, along);
+}
+
+void PointIndex::findWithin(const Asker& asker, float radius, float square, Slots& slots) const {
+    if (size_ > 0) findSlotsWithin(layout_, asker, radius, square, slots);
+}
+
+Row PointIndex::slotByLot(const Asker& asker, float radius, float square, const Draws& draws) const {
+    Slots slots;
+    findWithin(asker, radius, square, slots);
+    if (slots.size() <= 1) return slots.empty() ? kNoRow : slots[0];
+    ShortList<std::uint64_t, 256> lots;
+    std::uint64_t* ranks = lots.roomFor(slots.size());
+    for (std::size_t i = 0; i < slots.size(); ++i) ranks[i] = ids_[layout_.rows[slots[i]]];
+    const std::uint64_t first = withSimd([ranks, draws, own = asker.id, count = slots.size()] {
+        std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
+        for (std::size_t i = 0; i < count; ++i) {
+            // Put in order here, where it takes no branch.
+            const Id other = ranks[i];
+            ranks[i] = draws.rank(own < other ? own : other, own < other ? other : own);
+            least = ranks[i] < least ? ranks[i] : least;
         }
-        return;
+        return least;
+    });
+    return slots[std::find(ranks, ranks + slots.size(), first) - ranks];
+}
+
+Row PointIndex::pickByLot(Asker asker, float radius, const Draws& draws) const {
+    confine(asker);
+    const Row slot = slotByLot(asker, radius, radius * radius, draws);
+    return slot == kNoRow ? kNoRow : layout_.rows[slot];
+}
+
+void PointIndex::findNearest(const Askers& askers, const Draws& draws, Neighbour<float>* found) const {
+    std::fill_n(found, askers.size, Neighbour<float>{});
+    std::array<NearestSlot, 256> room;
+    for (std::size_t done = 0; done < askers.size && size_ > 0;) {
+        const std::span<NearestSlot> piece = std::span(room).first(std::min(room.size(), askers.size - done));
+        findNearestSlots(layout_, askers, done, piece);
+        for (const auto [slot, square, tied] : piece) {
+            const Asker asker = askers[done];
+            if (slot != kNoRow)
+                found[done] = at(tied ? slotByLot(asker, std::sqrt(square), square, draws) : slot, asker);
+            ++done;
+        }
     }
-    Point* middle = begin + ((end - begin) / 2);
-    std::nth_element(begin, middle, end, [axis](const Point& a, const Point& b) {
-        return std::tie(a.at[axis], a.id) < std::tie(b.at[axis], b.id);
-    });
-    arrange(begin, middle, 1 - axis);
-    arrange(middle + 1, end, 1 - axis);
 }
-
-template <std::floating_point Real>
-std::optional<Neighbour<Real>> PointIndex<Real>::nearest(Real x, Real y, Real radius, Id exceptId,
-                                                         const Draws& draws) const {
-    if (!(radius >= 0)) return std::nullopt;
-    const Place from{bounds_.confineX(x), bounds_.confineY(y)};
-    radius = std::min(radius, extent_[0] + extent_[1]);
-    NearestSearch<Real> search(exceptId, draws);
-    return search.widen(size_ <= kLeaf ? radius : side_ * Real{0.75}, radius,
-                        [&](Real reach) { scan(from, reach, search); });
-}
-
-template class PointIndex<float>;
-template class PointIndex<double>;
 
 }  // namespace orrery

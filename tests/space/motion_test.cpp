@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cmath>
+#include <numbers>
 
 #include <orrery/engine/math.h>
 #include <orrery/engine/random.h>
@@ -31,6 +33,10 @@ TEST(Motion, AgreesWithDoublesOnTinyOddAndOblongWorlds) {
 
         const float dx = (east * offset.ahead) - (north * offset.left);
         const float dy = (north * offset.ahead) + (east * offset.left);
+        float bearing = 0;
+        motion::bearings(1, &heading, &dx, &dy, &bearing);
+        ASSERT_NEAR(bearing, std::atan2(offset.left, offset.ahead) / std::numbers::pi, 1e-5);
+
         const std::array<double, 2> aim{double{x} + dx, double{y} + dy};
         Cell looked = 0;
         Cell reached = 0;

@@ -52,6 +52,7 @@ public:
         std::uint8_t* gates;
         std::size_t stride;
         const orrery::Territory* territory = nullptr;  ///< Null unless the world is spread over ranks.
+        const orrery::PointIndex* ownIndex = nullptr;  ///< The one that holds these same rows.
     };
 
     explicit Chunk(const Frame& frame) : frame_(frame) {}
@@ -134,6 +135,9 @@ public:
     /// The nearest to the i-th actor, other than itself. Ties are settled by lot.
     [[nodiscard]] std::optional<orrery::Neighbour<float>> nearest(const Neighbours& neighbours, std::size_t i) const;
 
+    /// The same for all of them, each within its own of `radii`, which is quicker. Nobody has the id kNoId.
+    void findNearest(const Neighbours& neighbours, const float* radii, Array<orrery::Neighbour<float>>& found) const;
+
     /// Calls `visit(const orrery::Neighbour<float>&)` for all in reach of the i-th actor but itself, oldest first.
     template <class Visit>
     void forEachNeighbour(const Neighbours& neighbours, std::size_t i, const Visit& visit) const {
@@ -164,6 +168,9 @@ private:
     static constexpr std::size_t kProbesKept = 16;
 
     void findDirections();
+    /// The actors from `first` on.
+    [[nodiscard]] orrery::PointIndex::Askers askers(const Neighbours& neighbours, std::size_t first,
+                                                    std::span<const float> radii) const;
     void findNeighbours(const Neighbours& neighbours, std::size_t i,
                         orrery::ShortList<orrery::Neighbour<float>>& found) const;
 

@@ -50,7 +50,7 @@ struct Presence {
 
 /// The actors of a kind within a radius.
 struct Neighbours {
-    const orrery::PointIndex<float>* index = nullptr;
+    const orrery::PointIndex* index = nullptr;
     float radius = 0;
 };
 

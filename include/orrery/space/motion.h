@@ -16,6 +16,9 @@ void turn(std::size_t size, float* headings, const float* degrees);
 /// The unit vectors of headings within ±180 degrees.
 void directions(std::size_t size, const float* headings, float* east, float* north);
 
+/// How far to the left of each heading an offset lies, from -1 to 1 half turns; 0 for no offset.
+void bearings(std::size_t size, const float* headings, const float* dx, const float* dy, float* halfTurns);
+
 /// Moves positions and keeps them inside `bounds`. A step that is not finite, or over kMaxDistance, is none.
 void displace(std::size_t size, const Bounds& bounds, float* x, float* y, const float* dx, const float* dy);
 

@@ -1,16 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <concepts>
-#include <cstdint>
-#include <limits>
 #include <optional>
 
 #include <orrery/engine/random.h>
 #include <orrery/engine/types.h>
-#include <orrery/space/bounds.h>
 
 namespace orrery {
 
@@ -24,55 +20,6 @@ struct Neighbour {
 
     [[nodiscard]] Real distanceSquared() const { return (dx * dx) + (dy * dy); }
     [[nodiscard]] Real distance() const { return std::sqrt(distanceSquared()); }
-};
-
-/// One side of a world, cut into buckets of one length; the last may be shorter.
-class BucketAxis {
-public:
-    /// Buckets `begin` up to `end`.
-    struct Run {
-        std::uint32_t begin = 0;
-        std::uint32_t end = 0;
-    };
-
-    BucketAxis() = default;
-    BucketAxis(double extent, Edges edges, double length)
-        : extent_(extent),
-          scale_(1 / length),
-          // Covers the rounding of a float's displacement and of its square.
-          slack_(extent * 4 * std::numeric_limits<float>::epsilon()),
-          count_(static_cast<std::uint32_t>(std::max(1.0, std::ceil(extent / length)))),
-          edges_(edges) {}
-
-    [[nodiscard]] std::uint32_t count() const { return count_; }
-
-    /// Of a coordinate from 0 to the extent.
-    [[nodiscard]] std::uint32_t at(double coordinate) const {
-        return std::min(static_cast<std::uint32_t>(coordinate * scale_), count_ - 1);
-    }
-
-    /// The buckets within `radius` of a confined coordinate, each once and in rising order. The second run is empty
-    /// unless they straddle the seam of a torus.
-    [[nodiscard]] std::array<Run, 2> around(double centre, double radius) const {
-        const double low = centre - radius - slack_;
-        const double high = centre + radius + slack_;
-        if ((low >= 0 && high < extent_) || edges_ == Edges::Wall) {
-            return {Run{at(std::max(low, 0.0)), at(std::min(high, extent_)) + 1}, Run{}};
-        }
-        if (high - low < extent_) {
-            const std::uint32_t end = at(low < 0 ? high : high - extent_) + 1;
-            const std::uint32_t begin = at(low < 0 ? low + extent_ : low);
-            if (end < begin) return {Run{0, end}, Run{begin, count_}};
-        }
-        return {Run{0, count_}, Run{}};
-    }
-
-private:
-    double extent_ = 1;
-    double scale_ = 1;
-    double slack_ = 0;
-    std::uint32_t count_ = 1;
-    Edges edges_ = Edges::Wrap;
 };
 
 /// Keeps the nearest of the neighbours it is offered. Of several equally near, it keeps the one whose pair with the

@@ -42,7 +42,7 @@ void BatchRunner::buildIndex(Whereabouts& seen, Points ghosts) const {
     const Kind& kind = *seen.kind;
     const orrery::Workers& workers = life_->simulation.workers();
     if (ghosts.ids.empty()) {
-        seen.index.build(*kind.table, kind.columns.x, kind.columns.y, workers);
+        seen.index.build(kind.table->ids(), kind.columns.x.data(), kind.columns.y.data(), workers);
         return;
     }
     const auto prepend = [rows = kind.table->rows()](auto& values, const auto& column) {
@@ -63,7 +63,8 @@ Chunk::Frame BatchRunner::frameOf(const Kind& kind, Row first, Row size) const {
             .slots = kind.slotCount() > 0 ? kind.slotAt(0, first) : nullptr,
             .gates = kind.gateCount > 0 ? kind.gateAt(0, first) : nullptr,
             .stride = kind.signalRows,
-            .territory = life_->borders.territory()};
+            .territory = life_->borders.territory(),
+            .ownIndex = kind.index};
 }
 
 void BatchRunner::runChunk(const Kind& kind, RoleRange range, const Chunk::Frame& frame) {

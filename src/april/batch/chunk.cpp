@@ -8,6 +8,8 @@ namespace april {
 
 namespace motion = orrery::motion;
 
+constexpr orrery::Purpose kNearestTies("nearest");
+
 std::span<const std::uint8_t> Chunk::active() const {
     static constexpr auto kAlways = [] {
         std::array<std::uint8_t, kMaxSize> ones{};
@@ -50,18 +52,35 @@ void Chunk::sense(const Presence& presence, const Array<orrery::Cell>& cells, st
     presence.occupancy->sense({cells.data(), size()}, {homes_.data(), presence.ownKind ? size() : 0}, found);
 }
 
+orrery::PointIndex::Askers Chunk::askers(const Neighbours& neighbours, std::size_t first,
+                                         std::span<const float> radii) const {
+    for (std::size_t i = 0; frame_.territory != nullptr && i < radii.size(); ++i) {
+        frame_.territory->requireInSight(y()[first + i], radii[i]);
+    }
+    return {.size = radii.size(),
+            .x = &x()[first],
+            .y = &y()[first],
+            .ids = &ids()[first],
+            .radii = radii.data(),
+            .firstRow =
+                neighbours.index == frame_.ownIndex ? static_cast<orrery::Row>(frame_.first + first) : orrery::kNoRow};
+}
+
 std::optional<orrery::Neighbour<float>> Chunk::nearest(const Neighbours& neighbours, std::size_t i) const {
-    constexpr orrery::Purpose kTies("nearest");
-    if (frame_.territory != nullptr) frame_.territory->requireInSight(y()[i], neighbours.radius);
-    return neighbours.index->nearest(x()[i], y()[i], neighbours.radius, ids()[i], draws(kTies));
+    orrery::Neighbour<float> found{};
+    neighbours.index->findNearest(askers(neighbours, i, {&neighbours.radius, 1}), draws(kNearestTies), &found);
+    return found.id == orrery::kNoId ? std::nullopt : std::optional(found);
+}
+
+void Chunk::findNearest(const Neighbours& neighbours, const float* radii,
+                        Array<orrery::Neighbour<float>>& found) const {
+    neighbours.index->findNearest(askers(neighbours, 0, {radii, size()}), draws(kNearestTies), found.data());
 }
 
 void Chunk::findNeighbours(const Neighbours& neighbours, std::size_t i,
                            orrery::ShortList<orrery::Neighbour<float>>& found) const {
-    if (frame_.territory != nullptr) frame_.territory->requireInSight(y()[i], neighbours.radius);
-    neighbours.index->forEachWithin(x()[i], y()[i], neighbours.radius, [&](const orrery::Neighbour<float>& other) {
-        if (other.id != ids()[i]) found.push_back(other);
-    });
+    neighbours.index->forEachWithin(askers(neighbours, i, {&neighbours.radius, 1})[0], neighbours.radius,
+                                    [&](const orrery::Neighbour<float>& other) { found.push_back(other); });
     // The index's own order depends on how many it holds, and so on the ranks.
     std::ranges::sort(found, {}, &orrery::Neighbour<float>::id);
 }

@@ -98,7 +98,9 @@ void KindBuilder::finish() {
         table_->nameValue({trait.name, kind_->columns.genes, trait.index, trait.min, trait.max});
     }
     life_->simulation.adopt(std::move(table_));
-    life_->whereabouts(kind_->dna.kind()).kind = kind_.get();
+    Whereabouts& seen = life_->whereabouts(kind_->dna.kind());
+    seen.kind = kind_.get();
+    kind_->index = &seen.index;
     life_->kinds.push_back(std::move(kind_));
 }
 

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include <april/builtin.h>
-#include <orrery/engine/math.h>
 
 namespace april::builtin {
 namespace {
@@ -170,16 +169,21 @@ public:
     }
 
     void run(Chunk& chunk) const override {
-        const std::span<float> bearings = chunk.slot(inputs_, 0);
-        const std::span<float> distances = chunk.slot(inputs_, 1);
-        for (std::size_t i = 0; i < chunk.size(); ++i) {
-            const float radius = chunk.value(locus_, i);
-            const auto found = chunk.nearest({neighbours_.index, radius}, i);
-            distances[i] = found ? std::min(found->distance() / radius, 1.0F) : 1;
-            if (!found || distances[i] == 0) continue;
-            const double turn = orrery::math::bearing(found->dx, found->dy) - chunk.heading()[i];
-            bearings[i] = static_cast<float>((turn - (turn > 180 ? 360 : 0) + (turn < -180 ? 360 : 0)) / 180);
-        }
+        Chunk::Array<float> radii;
+        for (std::size_t i = 0; i < chunk.size(); ++i) radii[i] = chunk.value(locus_, i);
+        Chunk::Array<orrery::Neighbour<float>> found;
+        chunk.findNearest(neighbours_, radii.data(), found);
+        Chunk::Array<float> east;
+        Chunk::Array<float> north;
+        forEachLane(chunk.size(), [nearest = found.data(), radius = radii.data(), east = east.data(),
+                                   north = north.data(), distances = chunk.slot(inputs_, 1).data()](std::size_t i) {
+            const float share = nearest[i].distance() / radius[i];
+            distances[i] = std::max(std::min(share, 1.0F), nearest[i].id == orrery::kNoId ? 1.0F : 0.0F);
+            east[i] = nearest[i].dx;
+            north[i] = nearest[i].dy;
+        });
+        orrery::motion::bearings(chunk.size(), chunk.heading().data(), east.data(), north.data(),
+                                 chunk.slot(inputs_, 0).data());
     }
 
     void explain(const Chunk& chunk, orrery::Faculty& faculty) const override {

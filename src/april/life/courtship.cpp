@@ -48,14 +48,9 @@ void Courtship::pick(const Kind& kind, const ClaimColumn& claim, const orrery::D
     index_->build(points_.ids, points_.x.data(), points_.y.data(), workers);
     workers.parallelFor(willing_.size(), 1024, [&](std::size_t first, std::size_t last, int) {
         for (std::size_t i = first; i < last; ++i) {
-            std::uint64_t best = std::numeric_limits<std::uint64_t>::max();
             const float reach = claim.reach.gene ? kind.genesOf(willing_[i])[*claim.reach.gene] : claim.reach.fixed;
-            index_->forEachWithin(points_.x[i], points_.y[i], reach, [&](const orrery::Neighbour<float>& other) {
-                const std::uint64_t rank = draws.rank(points_.ids[i], other.id);
-                if (other.row == i || rank > best) return;
-                best = rank;
-                picks_[i] = other.row;
-            });
+            picks_[i] =
+                index_->pickByLot({points_.x[i], points_.y[i], points_.ids[i], static_cast<Row>(i)}, reach, draws);
         }
     });
 }

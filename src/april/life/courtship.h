@@ -32,7 +32,7 @@ private:
     std::vector<Row> willing_;
     Points points_;           ///< Of the willing, and then of those in the halo.
     std::vector<Row> picks_;  ///< For each of the willing, a place in points_.
-    std::optional<orrery::PointIndex<float>> index_;
+    std::optional<orrery::PointIndex> index_;
     std::vector<Couple> couples_;
     std::vector<std::pair<orrery::Table*, Row>> visitors_;
 };

@@ -46,7 +46,7 @@ struct Whereabouts {
 
     Kind* kind = nullptr;
     orrery::Occupancy occupancy;
-    orrery::PointIndex<float> index;
+    orrery::PointIndex index;
     bool occupancyWanted = false;  ///< By the pass that is about to run.
     bool indexWanted = false;
 };
@@ -177,6 +177,7 @@ public:
     bool sensesItself = false;
     bool hasTableComponents = false;
     orrery::Table* table = nullptr;
+    const orrery::PointIndex* index = nullptr;  ///< That of its Whereabouts.
     LifeColumns columns;
     std::size_t firstOwnColumn = 0;  ///< From here on, the table's columns are the components'.
 

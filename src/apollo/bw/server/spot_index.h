@@ -42,7 +42,7 @@ public:
         };
         for (const Spot& spot : std::span(spots_).subspan(indexed_)) offer(spot);
         if (indexed_ == 0) return;
-        index_->forEachWithin(across(centre.x), up(centre.z), reachFor(radius),
+        index_->forEachWithin({across(centre.x), up(centre.z)}, reachFor(radius),
                               [&](const orrery::Neighbour<float>& near) { offer(spots_[near.row]); });
     }
 
@@ -60,7 +60,7 @@ private:
     std::size_t size_ = 0;
     std::size_t indexed_ = 0;  ///< The first so many spots.
     std::size_t tried_ = 0;
-    std::optional<orrery::PointIndex<float>> index_;  ///< Over the box around the spots, scaled to fit its bounds.
+    std::optional<orrery::PointIndex> index_;  ///< Over the box around the spots, scaled to fit its bounds.
     double west_ = 0;
     double south_ = 0;
     double scale_ = 1;
