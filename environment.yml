@@ -43,7 +43,7 @@ dependencies:
   - wheel
   # Lint
   - clang-format-19
-  - clang-tools =22
+  - clang-tools =19
   - shellcheck
   - mypy
   - flake8
