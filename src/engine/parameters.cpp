@@ -31,15 +31,16 @@ std::optional<ParameterValue> convertedLike(const ParameterValue& model, const P
 }
 
 void checkRange(std::string_view name, const ParameterValue& value, ParameterRange range) {
-    const auto check = [&](double number) {
+    const auto check = [&](auto number) {
         const auto refuse = [&](const std::string& rule) {
             throw ParameterError(std::string(name), fmt::format("must be {}, not {}", rule, number));
         };
         if (!std::isfinite(number)) refuse("a finite number");
-        if (number < range.min) refuse(fmt::format("at least {}", range.min));
-        if (number > range.max) refuse(fmt::format("at most {}", range.max));
+        const long double exact = number;  // A double would round a large whole number into the range.
+        if (exact < range.min) refuse(fmt::format("at least {}", range.min));
+        if (exact > range.max) refuse(fmt::format("at most {}", range.max));
     };
-    if (const auto* whole = std::get_if<std::int64_t>(&value)) check(static_cast<double>(*whole));
+    if (const auto* whole = std::get_if<std::int64_t>(&value)) check(*whole);
     if (const auto* real = std::get_if<double>(&value)) check(*real);
     if (const auto* list = std::get_if<std::vector<double>>(&value)) std::ranges::for_each(*list, check);
 }

@@ -33,15 +33,21 @@ std::string safeFileName(std::string_view name) {
 std::string recordFileName(std::string_view kind) { return fmt::format("record-{}.csv", safeFileName(kind)); }
 
 std::string readFile(const fs::path& file, std::size_t maxBytes) {
-    std::ifstream stream(file, std::ios::binary);
+    const auto checkSize = [&](std::size_t size) {
+        if (size <= maxBytes) return;
+        throw InputError(fmt::format("{}: is over the limit of {} MiB", file.string(), maxBytes >> 20));
+    };
     std::string contents;
-    std::array<char, 65536> block{};
-    while (stream && contents.size() <= maxBytes) {
+    // A pipe has no size until it has been read.
+    if (std::error_code none; fs::is_regular_file(file, none)) {
+        const std::size_t size = fs::file_size(file);
+        checkSize(size);
+        contents.reserve(size);
+    }
+    std::ifstream stream(file, std::ios::binary);
+    for (std::array<char, 65536> block{}; stream; checkSize(contents.size())) {
         stream.read(block.data(), block.size());
         contents.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-    }
-    if (contents.size() > maxBytes) {
-        throw InputError(fmt::format("{}: is over the limit of {} MiB", file.string(), maxBytes >> 20));
     }
     if (!stream.eof()) throw InputError(fmt::format("{}: {}", file.string(), std::generic_category().message(errno)));
     return contents;

@@ -11,6 +11,7 @@
 #include "run/files.h"
 #include "run/report/report.h"
 #include "run/run_json.h"
+#include "run/wording.h"
 
 namespace orrery {
 
@@ -154,13 +155,13 @@ RunResult Runner::runToEnd() {
         writeReport();
         describe();
     } catch (const std::exception& failure) {
-        peers().fail(failure.what());
+        peers().fail(causeOf(failure));
         result_.ending = Ending::Failed;
-        result_.reason = failure.what();
+        result_.reason = causeOf(failure);
         result_.digest.clear();
         result_.ticks = simulation().time();
-        std::string message =
-            fmt::format("the run in {} failed at tick {}: {}", result_.folder.string(), result_.ticks, failure.what());
+        std::string message = fmt::format("the run in {} failed at tick {}: {}", result_.folder.string(), result_.ticks,
+                                          causeOf(failure));
         try {
             describe();
             recorder_->flush();

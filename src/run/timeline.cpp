@@ -32,7 +32,10 @@ BuiltModel rebuilt(const LoadedModel& old, std::vector<std::string> settings) {
     if (!old.loader) throw InputError("the model has no loader, so it cannot be built again");
     ModelRequest request = old.request;
     request.threads = old.simulation->workers().count();
-    BuiltModel built{buildEmpty(old.loader, std::move(request), old.scenario, std::move(settings))};
+    // The timeline holds the schedule. Each change would otherwise read all the others again.
+    Json scenario = Json::parse(old.scenario);
+    scenario.erase("schedule");
+    BuiltModel built{buildEmpty(old.loader, std::move(request), scenario.dump(), std::move(settings))};
     built.budget = built.model.simulation->ledger().total();
     built.model.plan = old.plan;
     return built;

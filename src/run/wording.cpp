@@ -40,6 +40,10 @@ std::string howItEnded(const RunResult& result) {
     }
 }
 
+std::string causeOf(const std::exception& failure) {
+    return dynamic_cast<const std::bad_alloc*>(&failure) != nullptr ? "there is not enough memory" : failure.what();
+}
+
 std::string fateOf(const Population& population) {
     return population.extinctAt ? "extinct at tick " + grouped(*population.extinctAt)
                                 : "from " + grouped(population.founders);

@@ -17,6 +17,8 @@ namespace orrery {
 [[nodiscard]] std::string timeSpan(double seconds);
 /// "Completed 3,000 ticks"
 [[nodiscard]] std::string howItEnded(const RunResult& result);
+/// Its message, in plain words if memory ran out.
+[[nodiscard]] std::string causeOf(const std::exception& failure);
 /// "from 4,096" or "extinct at tick 812"
 [[nodiscard]] std::string fateOf(const Population& population);
 /// "256 × 256 cells", or nothing for a simulation without an area.

@@ -50,7 +50,7 @@ def attempt(build: Path, job: Job, size: int, cap: int = CAP_BYTES) -> Outcome:
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
         errors.seek(0)
-        message = errors.read().decode(errors="replace").strip()
+        message = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
     return Outcome(child.returncode, message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
@@ -61,7 +61,7 @@ def check(build: Path, limit: Limit) -> tuple[str, list[str]]:
         faults.append("the refusal is slow")
     for where, outcome in (("at a quarter", quarter), ("at it", at)):
         if outcome.status != 0:
-            allowed = {2} if limit.otherwise else {0}
+            allowed = {1, 2} if limit.otherwise else {0}
             faults += [f"{where}: {fault}" for fault in outcome.faults(allowed, limit.otherwise)]
     if quarter.status == at.status:
         if at.seconds > MOST_GROWTH * quarter.seconds + NOISE_SECONDS:

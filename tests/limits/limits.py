@@ -55,15 +55,10 @@ def genes(count: int) -> list[str]:
     return sensing(1023, f"brain = {{ type = 'network', hidden = [{-(-count // 1024)}] }}")
 
 
-def holes(name: str, size: int, start: str = "") -> str:
-    """A file that takes no room on the disk."""
-    Path(name).write_text(start)
-    os.truncate(name, size)
-    return name
-
-
-def founders(text: str | None = None, size: int = 0) -> list[str]:
-    holes("a.csv", size or len(text or ""), text or "")
+def founders(size: int) -> list[str]:
+    """From a file that is mostly a hole, so that it takes no room on the disk."""
+    Path("a.csv").write_text("x,y\n")
+    os.truncate("a.csv", size)
     return run(text=SCENARIO.replace("count = 2", "founders = 'a.csv'"))
 
 
@@ -77,7 +72,8 @@ def runs(count: int) -> list[str]:
 
 
 def design(rows: int) -> list[str]:
-    Path("d.csv").write_text("kinds.a.age\n" + "".join(f"{row + 1}\n" for row in range(rows)))
+    with open("d.csv", "w") as file:
+        file.writelines(f"{row or 'kinds.a.age'}\n" for row in range(rows + 1))
     return sweep("--design=d.csv", f"--shard=1/{rows}")
 
 
@@ -107,7 +103,7 @@ def group(name: bytes) -> bytes:
     return struct.pack("<IIH", 0, 1, len(name)) + name
 
 
-EMPTY_GROUP = bytes(8)
+ONE_VALUE = struct.pack("<IHcBQI", 1, 1, b"v", 2, 0, 0)
 NO_ORIGIN = "origin|scenario"
 MOVE = "[[kinds.a.actuators]]\ntype = 'move'\n"
 
@@ -129,12 +125,12 @@ LIMITS = [
     Limit("neurons of a layer", 4096, lambda n: sensing(2, f"brain = {{ type = 'network', hidden = [{n}] }}"), "4096"),
     Limit("genes of a kind", 1 << 20, genes, "genes"),
     Limit("the seed", 2**63 - 1, lambda n: run(options=(f"--seed={n}",)), "--seed"),
-    Limit("bytes of a CSV file", 4 << 30, lambda n: founders(size=n), "4096 MiB|4 GiB", f"{MEMORY}|UTF-8"),
+    Limit("bytes of a CSV file", 4 << 30, founders, "4096 MiB", f"{MEMORY}|UTF-8"),
     Limit("replicates of a sweep", 10**6, runs, "1,?000,?000"),
     Limit("steps of a range", 10**6, lambda n: sweep(f"--vary=kinds.a.age=1:{n}:1", f"--shard=1/{n}"), "1,?000,?000"),
     Limit("rows of a design", 10**6, design, "1,?000,?000"),
-    Limit("groups of a snapshot", 64, lambda n: snapshot(group(b"g") * n + EMPTY_GROUP), "nest|deep", NO_ORIGIN),
-    Limit("a name in a snapshot", 1024, lambda n: snapshot(group(b"g" * n) + EMPTY_GROUP), "name", NO_ORIGIN),
+    Limit("groups of a snapshot", 64, lambda n: snapshot(group(b"g") * n + ONE_VALUE), "nest|deep", NO_ORIGIN),
+    Limit("a name in a snapshot", 1024, lambda n: snapshot(group(b"g" * n) + ONE_VALUE), "name", NO_ORIGIN),
     Limit("a line of an edge list", 1 << 16, lambda n: edges(f"a b\nb c\nc {'d' * (n - 2)}\n"), "e.csv:3.*line"),
     Limit("edges of a network", 1 << 30, lambda n: model("epidemic", f"population={-(-n // 16)}", "contacts=32"),
           "edges", MEMORY),
@@ -148,7 +144,7 @@ SHORTAGES: dict[str, Job] = {
         "kinds.a.actuators=[{ type = 'graze', on = 'grass', bite = 9 }, { type = 'divide' }]"),
     "a restocking": lambda _: run("kinds.a.restock=100000000"),
     "a scheduled change": lambda _: run("kinds.a.restock=0", "schedule=[{ at = 1, set.kinds.a.restock = 100000000 }]"),
-    "a CSV file": lambda _: founders("x,y\n", 1 << 30),
+    "a CSV file": lambda _: founders(1 << 30),
     "a model's grid": lambda _: model("schelling", "side=30000"),
     "a model's network": lambda _: model("epidemic", "population=100000000"),
 }

@@ -80,6 +80,14 @@ TEST_F(Running, ATickThatLeavesTheClockIsAFailure) {
                 ThrowsMessage<std::runtime_error>(HasSubstr("did not move the clock")));
 }
 
+TEST_F(Running, SaysInWordsThatMemoryRanOut) {
+    const BuildModel greedy = [](Simulation& simulation, Parameters&) {
+        simulation.setTick([] { throw std::bad_alloc(); });
+    };
+    EXPECT_THAT([&] { run(loaderOf("greedy", greedy)({}), {}); },
+                ThrowsMessage<std::runtime_error>(HasSubstr("at tick 0: there is not enough memory")));
+}
+
 TEST_F(Running, RecordsActorsInIdOrder) {
     run(candles({.settings = {"count=3"}, .ticks = 1}), {.out = "out", .record = {"candle.wax", "flame", "candle.id"}});
     EXPECT_THAT(linesOf("out/record-candle.csv"),

@@ -29,6 +29,7 @@ TEST_F(Refusal, NamesTheFileLineAndKey) {
         {"\"wrap\"", "\"warp\"", "9: world.edges: unknown value 'warp'; did you mean 'wrap'?"},
         {"energy_per_cell", "energi", "10: world.energi: unknown key; did you mean 'energy'?"},
         {"energy_per_cell = 400", "energy_per_cell = 1e18", "10: world.energy_per_cell: must be at most"},
+        {"energy_per_cell = 400", "energy = 1000000000000000001", "10: world.energy: must be at most 1e+18"},
         {"energy_per_cell = 400", "energy_per_cell = 1", "13: fields.grass.start: the world cannot pay"},
         {"energy_per_cell = 400", "energy_per_cell = 25", "18: kinds.grazer.density: the world cannot pay for 4,096"},
         {"start = 20", "start = 50", "13: fields.grass.start: must be at most the cap"},

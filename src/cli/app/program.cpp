@@ -18,6 +18,7 @@
 #include "cli/app/commands.h"
 #include "cli/app/examples.h"
 #include "cli/app/launch.h"
+#include "run/wording.h"
 
 namespace orrery {
 namespace {
@@ -293,7 +294,7 @@ int runProgram(int argc, char** argv, const Program& program) {
     } catch (const InputError& error) {
         return fail(error.what(), kExitBadInput);
     } catch (const std::exception& error) {
-        return fail(error.what(), kExitFailed);
+        return fail(causeOf(error), kExitFailed);
     }
 }
 

@@ -1,29 +1,26 @@
 #include "run/report/chart_choice.h"
 
 #include <algorithm>
+#include <map>
 
 #include <orrery/space/field.h>
 
 namespace orrery {
 namespace {
 
-template <class P>
-std::optional<std::size_t> placeAmong(const Simulation& simulation, const Part* part) {
-    const std::vector<P*> parts = simulation.all<P>();
-    const auto found = std::find(parts.begin(), parts.end(), part);
-    return found == parts.end() ? std::nullopt : std::optional<std::size_t>(found - parts.begin());
-}
-
-/// The same as in the picture.
-Colour colourOf(const Simulation& simulation, const Part* part) {
-    if (const auto kind = placeAmong<Table>(simulation, part)) return kindColour(*kind);
-    if (const auto field = placeAmong<Field>(simulation, part)) return fieldColour(*field);
-    return kNeutralColour;
-}
+struct Look {
+    Colour colour = kNeutralColour;  ///< The same as in the picture.
+    bool isColourReused = false;
+};
 
 class Chooser {
 public:
-    Chooser(const Simulation& simulation, const History& history) : simulation_(simulation), history_(history) {}
+    Chooser(const Simulation& simulation, const History& history) : simulation_(simulation), history_(history) {
+        const std::vector<Table*> kinds = simulation.all<Table>();
+        for (std::size_t i = 0; i < kinds.size(); ++i) looks_[kinds[i]] = {kindColour(i), i >= kKindColours.size()};
+        const std::vector<Field*> fields = simulation.all<Field>();
+        for (std::size_t i = 0; i < fields.size(); ++i) looks_[fields[i]] = {fieldColour(i)};
+    }
 
     std::vector<Chart> choose() {
         const std::vector<ChartLine> counts = lines(Role::Count);
@@ -50,9 +47,8 @@ private:
         for (std::size_t i = 0; i < history_.series().size(); ++i) {
             const Series& series = history_.series()[i];
             if (series.role != role) continue;
-            const bool colourReused = placeAmong<Table>(simulation_, series.part) >= kKindColours.size();
-            lines.push_back({i, series.part ? series.part->name() : series.quantity, colourOf(simulation_, series.part),
-                             colourReused});
+            const Look look = looks_.contains(series.part) ? looks_.at(series.part) : Look{};
+            lines.push_back({i, series.part ? series.part->name() : series.quantity, look.colour, look.isColourReused});
         }
         return lines;
     }
@@ -96,11 +92,13 @@ private:
     }
 
     void addCauses() {
+        std::map<const Part*, std::vector<ChartLine>> causes;
+        for (const ChartLine& line : lines(Role::DeathsByCause))
+            causes[history_.series()[line.series].part].push_back(line);
         for (const Table* table : simulation_.all<Table>()) {
             Chart chart{"Deaths of " + table->name(), "In a tick, by cause", {}};
             std::size_t cause = 0;
-            for (ChartLine line : lines(Role::DeathsByCause)) {
-                if (history_.series()[line.series].part != table) continue;
+            for (ChartLine& line : causes[table]) {
                 line.label = table->tolls()[cause].cause;
                 line.colour = kindColour(cause++);
                 if (aboveZero(line)) chart.lines.push_back(line);
@@ -132,6 +130,7 @@ private:
 
     const Simulation& simulation_;
     const History& history_;
+    std::map<const Part*, Look> looks_;
     std::vector<Chart> charts_;
 };
 

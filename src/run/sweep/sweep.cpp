@@ -10,6 +10,7 @@
 #include "run/sweep/folder.h"
 #include "run/sweep/number.h"
 #include "run/sweep/plan.h"
+#include "run/wording.h"
 
 namespace orrery {
 namespace {
@@ -117,7 +118,7 @@ private:
             result = startOrResume(run, folder_.folderOf(number));
         } catch (const std::exception& failure) {
             result.ending = Ending::Failed;
-            result.reason = failure.what();
+            result.reason = causeOf(failure);
         }
         if (result.ending == Ending::Interrupted) return;
         SweepRow row{.labels = run.labels,
