@@ -163,7 +163,7 @@ void Life::sortScatteredKinds() {
     for (const auto& kind : kinds) {
         orrery::Table& table = *kind->table;
         // Each newborn ends up in a row far from its neighbours', and the others drift apart.
-        const bool scattered = table.added() - kind->addedWhenSorted > table.rows() / 10 ||
+        const bool scattered = table.added() - kind->addedWhenSorted > table.rows() / 5 ||
                                simulation.time() - kind->sortedAt > kLongestWait;
         // All ranks sort in the same tick, since the others would only wait.
         if (!simulation.peers().any(table.rows() >= kLeastRows && scattered)) continue;
