@@ -13,6 +13,8 @@ if(ORRERY_PACKAGE_TESTS)
     add_test(NAME Study COMMAND ${PROJECT_SOURCE_DIR}/tests/study/check.sh
         ${PROJECT_SOURCE_DIR}/examples/sight/study.sh $<TARGET_FILE_DIR:orrery>)
     set_tests_properties(Study PROPERTIES ENVIRONMENT PYTHON=${Python_EXECUTABLE})
+    add_test(NAME FirstExperiment COMMAND ${Python_EXECUTABLE} ${PROJECT_SOURCE_DIR}/tests/study/first_experiment.py
+        ${PROJECT_SOURCE_DIR}/docs/first-experiment.md $<TARGET_FILE_DIR:orrery>)
     add_test(NAME Wheel COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/wheel_test.py)
     set_tests_properties(Wheel PROPERTIES ENVIRONMENT "${environment}")
 endif()
