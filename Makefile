@@ -80,6 +80,7 @@ bench:
 	cmake --build --preset release -j $(JOBS) --target bench/all orrery orrery_python
 	$(BUILD)/bench/meadow $(BUILD)/bench/baseline_meadow
 	$(BUILD)/bench/actors
+	bench/survey $(BUILD)/bin/orrery
 	bench/recording $(BUILD)/bin/orrery
 	bench/sweep $(BUILD)/bin/orrery
 	scripts/own-network bench/ranks $(BUILD)/bin/orrery

@@ -68,6 +68,22 @@ double runBaseline(const std::string& program, std::uint32_t side, int ticks) {
     return 1e9 * seconds / actorTicks;
 }
 
+/// What the memory allows: nanoseconds an actor for one thread to read all their genes, and do nothing else.
+double readGenes(const Result& run) {
+    const std::size_t words = run.actors * static_cast<std::size_t>(run.genes);
+    orrery::Buffer<std::uint32_t> genes;
+    std::fill_n(genes.reserve(words), words, 1);
+    std::vector<double> passes(9);
+    for (double& pass : passes) {
+        const double start = bench::cpuNanoseconds();
+        if (orrery::forEachLane(words, [word = genes.data()](std::size_t i) { return word[i]; }) != words) {
+            bench::fail("a word was not read");
+        }
+        pass = (bench::cpuNanoseconds() - start) / static_cast<double>(run.actors);
+    }
+    return bench::median(passes);
+}
+
 april::Ref<april::World> usual(const meadow::Spec& spec) { return meadow::build(spec); }
 
 void compare(const std::string& baseline, std::uint32_t side, int ticks, double target) {
@@ -81,6 +97,7 @@ void compare(const std::string& baseline, std::uint32_t side, int ticks, double 
     std::printf("side %u, %d ticks, %lu actors, digest %016lx\n", side, ticks, one.actors, one.digest);
     std::printf("  ns an actor-tick: baseline %.0f, one thread %.1f, two threads %.1f; %.1f allocations a tick\n",
                 bench::median(plain), one.nanoseconds, two.nanoseconds, one.allocations);
+    std::printf("  reading the genes alone takes %.1f\n", bench::inFreshProcess([&] { return readGenes(one); }));
     bench::printSpeedUp("the baseline", bench::median(plain) / one.nanoseconds, target);
     bench::printSpeedUp("one thread, on two", one.nanoseconds / two.nanoseconds, side == 2560 ? 1.6 : 1);
     if (side == 2560)

@@ -1,5 +1,6 @@
 #include "space/cell_bands.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include <orrery/engine/simd.h>
@@ -37,6 +38,17 @@ void CellBands::build(const Bounds& bounds, const Table& table, const Workers& w
         cells.forEach(first, last, [bins = bins_[worker].data()](Row row, Cell cell) {
             bins[cell / kCellsPerBand].push({.row = row, .cell = cell % kCellsPerBand});
         });
+    });
+}
+
+void CellBands::unmark(std::size_t band, std::span<std::uint8_t> marks) const {
+    constexpr std::size_t kCellsAStore = 32;
+    if (rowsIn(band) > marks.size() / kCellsAStore) {
+        std::ranges::fill(marks, 0);
+        return;
+    }
+    forEachPiece(band, [marks](std::span<const Entry> entries) {
+        for (const Entry entry : entries) marks[entry.cell] = 0;
     });
 }
 

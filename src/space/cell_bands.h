@@ -9,6 +9,8 @@
 #include <orrery/engine/table.h>
 #include <orrery/space/bounds.h>
 
+#include "engine/prefetch.h"
+
 namespace orrery {
 
 /// A table's rows, dealt into bands of consecutive cells. One worker can settle all that happens inside a band's
@@ -41,10 +43,22 @@ public:
         return std::min<std::size_t>(bounds.cells(), kCellsPerBand);
     }
 
-    [[nodiscard]] bool isEmpty(std::size_t band) const {
-        bool empty = true;
-        forEachPiece(band, [&](std::span<const Entry> entries) { empty = empty && entries.empty(); });
-        return empty;
+    [[nodiscard]] std::size_t rowsIn(std::size_t band) const {
+        std::size_t rows = 0;
+        forEachPiece(band, [&](std::span<const Entry> entries) { rows += entries.size(); });
+        return rows;
+    }
+
+    /// `marks` has a byte for each cell of the band. Zeroes at least those where a row stands.
+    void unmark(std::size_t band, std::span<std::uint8_t> marks) const;
+
+    /// Starts to bring into the cache the values of the band's cells where a row stands.
+    template <class Value>
+    void prefetch(std::size_t band, std::span<const Value> values) const {
+        if (rowsIn(band) > values.size_bytes() / 64) return orrery::prefetch(values.data(), values.size());
+        forEachPiece(band, [&](std::span<const Entry> entries) {
+            for (const Entry& entry : entries) orrery::prefetch(&values[entry.cell]);
+        });
     }
 
     /// Of the living, by the table's float columns "x" and "y".

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "april/life/life.h"
-#include "engine/prefetch.h"
 
 namespace april {
 
@@ -50,9 +49,8 @@ std::span<Grazing::Rival> Grazing::serveTheLonely(std::size_t band, Amount* stoc
                                                   Workspace& space) const {
     const std::size_t cells = CellBands::size(life_->bounds);
     std::uint8_t* visits = space.visits.reserve(cells);
-    std::fill_n(visits, cells, 0);
-    if (life_->outgrowsCache()) orrery::prefetch(stock, cells);
     for (const Source& source : sources_) {
+        if (life_->outgrowsCache()) source.bands->prefetch<Amount>(band, {stock, cells});
         source.bands->forEachPiece(band, [visits](auto entries) { countVisits(entries, visits); });
     }
     std::size_t rivalCount = 0;
@@ -70,6 +68,7 @@ std::span<Grazing::Rival> Grazing::serveTheLonely(std::size_t band, Amount* stoc
             rivalCount += crowded.size();
         });
     }
+    for (const Source& source : sources_) source.bands->unmark(band, {visits, cells});
     return {space.rivals.data(), rivalCount};
 }
 
@@ -119,7 +118,8 @@ void Grazing::settle(orrery::EnergyField& field) {
     field.withPlanes([&](const auto& planes) {
         CellBands::forEachBand(
             life_->bounds, claimants, life_->simulation.workers(), [&](std::size_t band, int worker) {
-                if (std::ranges::all_of(sources_, [&](const Source& source) { return source.bands->isEmpty(band); }))
+                if (std::ranges::all_of(sources_,
+                                        [&](const Source& source) { return source.bands->rowsIn(band) == 0; }))
                     return;
                 Workspace& space = workspaces_[worker];
                 auto* stock = &planes.amounts[band * CellBands::kCellsPerBand];

@@ -39,7 +39,7 @@ private:
 
     /// For one band at a time.
     struct Workspace {
-        orrery::Buffer<std::uint8_t> visits;
+        orrery::Buffer<std::uint8_t> visits;  ///< All 0 between bands.
         orrery::Buffer<orrery::CellBands::Entry> crowded;
         orrery::Buffer<Tally> tallies;
         orrery::Buffer<Rival> rivals;

@@ -15,7 +15,6 @@ void Hunting::findMeetings(std::size_t band, const orrery::Draws& draws, Workspa
     constexpr std::uint8_t kHunterAndPrey = 3;
     constexpr std::uint8_t kStrike = 7;
     std::uint8_t* marks = space.marks.reserve(CellBands::size(life_->bounds));
-    std::fill_n(marks, CellBands::size(life_->bounds), 0);
     const auto forEachMarked = [&](const Kind& kind, std::uint8_t least, const auto& visit) {
         kind.bands.forEachPiece(band, [&](std::span<const CellBands::Entry> entries) {
             CellBands::Entry* const found = space.found.reserve(entries.size());
@@ -53,6 +52,7 @@ void Hunting::findMeetings(std::size_t band, const orrery::Draws& draws, Workspa
         });
     }
     std::erase_if(space.prey, [marks](const Prey& prey) { return marks[prey.cell] != kStrike; });
+    for (const Source& source : sources_) source.kind->bands.unmark(band, {marks, CellBands::size(life_->bounds)});
 }
 
 void Hunting::strike(Striker& striker, std::span<Prey>& herd, int worker) const {
@@ -114,7 +114,7 @@ void Hunting::settle() {
     workspaces_.fit(workers);
     life_->victims.fit(workers);
     CellBands::forEachBand(life_->bounds, rows, workers, [&](std::size_t band, int worker) {
-        if (std::ranges::all_of(sources_, [&](const Source& source) { return source.kind->bands.isEmpty(band); }))
+        if (std::ranges::all_of(sources_, [&](const Source& source) { return source.kind->bands.rowsIn(band) == 0; }))
             return;
         findMeetings(band, draws, workspaces_[worker]);
         settleMeetings(workspaces_[worker], worker);

@@ -43,7 +43,7 @@ private:
 
     /// For one band at a time.
     struct Workspace {
-        orrery::Buffer<std::uint8_t> marks;
+        orrery::Buffer<std::uint8_t> marks;  ///< All 0 between bands.
         orrery::Buffer<orrery::CellBands::Entry> found;
         std::vector<Striker> strikers;
         std::vector<Prey> prey;
