@@ -122,37 +122,41 @@ void BatchRunner::runOverTable(const Kind& kind, const Stage& stage) {
         });
 }
 
-void BatchRunner::runPass(Kind& kind, RoleRange range) {
-    const bool firstPass = range.first == 0;
-    if (!firstPass && !kind.hasStages(range)) return;
-    if (kind.hasTableComponents) {
-        runTablePass(kind, range);
-        return;
+void BatchRunner::runRows(const Kind& kind, RoleRange range, Row first, Row size, Signals& own) {
+    Chunk::Frame frame = frameOf(kind, first, size);
+    if (!kind.objectRoles) {
+        frame.stride = Chunk::kMaxSize;
+        frame.slots = own.slots.reserve(kind.slotCount() * frame.stride);
+        frame.gates = own.gates.reserve(kind.gateCount * frame.stride);
+        std::fill_n(frame.slots, kind.slotCount() * frame.stride, 0.0F);
+        std::fill_n(frame.gates, kind.gateCount * frame.stride, 0);
     }
-    const auto runRows = [&](Row first, Row size, Signals& own) {
-        Chunk::Frame frame = frameOf(kind, first, size);
-        if (!kind.objectRoles) {
-            frame.stride = Chunk::kMaxSize;
-            frame.slots = own.slots.reserve(kind.slotCount() * frame.stride);
-            frame.gates = own.gates.reserve(kind.gateCount * frame.stride);
-            std::fill_n(frame.slots, kind.slotCount() * frame.stride, 0.0F);
-            std::fill_n(frame.gates, kind.gateCount * frame.stride, 0);
-        }
-        runChunk(kind, range, frame);
-        if (!kind.objectRoles) tap_.copyFrom(kind, frame);
+    runChunk(kind, range, frame);
+    if (!kind.objectRoles) tap_.copyFrom(kind, frame);
+}
+
+void BatchRunner::runPass(RoleRange (Kind::*pass)() const) {
+    // The first pass also clears the claims.
+    const auto hasWork = [pass](const Kind& kind) {
+        return (kind.*pass)().first == 0 || kind.hasStages((kind.*pass)());
     };
-    constexpr std::size_t kGrain = 16 * Chunk::kMaxSize;
-    life_->simulation.workers().parallelFor(
-        kind.claimRows, kGrain, [&](std::size_t first, std::size_t last, int worker) {
-            if (firstPass) kind.clearClaims(first, last);
-            if (!kind.hasStages(range)) return;
-            for (; first < last; first += Chunk::kMaxSize) {
-                if (life_->outgrowsCache() && first + (2 * Chunk::kMaxSize) <= last)
-                    fetchAhead(kind, first + Chunk::kMaxSize);
-                life_->forEachActingRun(kind, first, std::min(first + Chunk::kMaxSize, last),
-                                        [&](Row run, Row size) { runRows(run, size, signals_[worker]); });
-            }
-        });
+    for (const auto& kind : life_->kinds) {
+        if (kind->hasTableComponents && hasWork(*kind)) runTablePass(*kind, (*kind.*pass)());
+    }
+    const auto rowsOf = [&](const Kind& kind) {
+        return !kind.hasTableComponents && hasWork(kind) ? kind.claimRows : 0;
+    };
+    life_->shareRows(rowsOf, 16 * Chunk::kMaxSize, [&](Kind& kind, std::size_t first, std::size_t last, int worker) {
+        const RoleRange range = (kind.*pass)();
+        if (range.first == 0) kind.clearClaims(first, last);
+        if (!kind.hasStages(range)) return;
+        for (; first < last; first += Chunk::kMaxSize) {
+            if (life_->outgrowsCache() && first + (2 * Chunk::kMaxSize) <= last)
+                fetchAhead(kind, first + Chunk::kMaxSize);
+            life_->forEachActingRun(kind, first, std::min(first + Chunk::kMaxSize, last),
+                                    [&](Row run, Row size) { runRows(kind, range, run, size, signals_[worker]); });
+        }
+    });
 }
 
 void BatchRunner::runBeforeObjects() {
@@ -168,7 +172,7 @@ void BatchRunner::runBeforeObjects() {
     }
     for (const auto& kind : life_->kinds) noteWhatIsRead(*kind, {0, kind->afterObjects().first});
     refreshWhatIsRead();
-    for (const auto& kind : life_->kinds) runPass(*kind, kind->beforeObjects());
+    runPass(&Kind::beforeObjects);
     bookSpending();
 }
 
@@ -178,8 +182,8 @@ void BatchRunner::runAfterObjects() {
     signals_.fit(life_->simulation.workers());
     for (const auto& kind : life_->kinds) noteWhatIsRead(*kind, kind->afterObjects());
     refreshWhatIsRead();
+    runPass(&Kind::afterObjects);
     for (const auto& kind : life_->kinds) {
-        runPass(*kind, kind->afterObjects());
         if (kind->signalRows > 0) tap_.copyFrom(*kind, frameOf(*kind, 0, kind->signalRows));
         kind->signalRows = 0;
     }

@@ -38,7 +38,9 @@ private:
     void buildIndex(Whereabouts& seen, Points ghosts) const;
     /// For the whole chunk from row `first`: its columns, and the cells that it stands on.
     void fetchAhead(const Kind& kind, std::size_t first) const;
-    void runPass(Kind& kind, RoleRange range);
+    /// `pass` gives each kind's roles.
+    void runPass(RoleRange (Kind::*pass)() const);
+    void runRows(const Kind& kind, RoleRange range, Row first, Row size, Signals& own);
     /// One component after another, each over all rows.
     void runTablePass(Kind& kind, RoleRange range);
     void runOverTable(const Kind& kind, const Stage& stage);

@@ -12,10 +12,13 @@ namespace april {
 namespace {
 
 /// What some rows owe in this tick. It lies in `room` if their genes have a cost, whose fraction is settled by lot.
-const Energy* upkeepOf(const Kind& kind, Row first, Row size, const orrery::Draws& lots, Chunk::Array<Energy>& room) {
+const Energy* upkeepOf(const Kind& kind, Row first, Row size, const orrery::Simulation& simulation,
+                       Chunk::Array<Energy>& room) {
     if (std::ranges::count(kind.traits, 0.0, &TraitGene::cost) == std::ssize(kind.traits)) {
         return &kind.columns.cost[first];
     }
+    constexpr orrery::Purpose kUpkeep("upkeep");
+    const orrery::Draws lots = simulation.draws(kUpkeep);
     for (Row i = 0; i < size; ++i) {
         const std::span<const float> genes = kind.genesOf(first + i);
         double extra = static_cast<double>(lots.rank(kind.columns.id[first + i]) >> 32) * 0x1p-32;
@@ -59,46 +62,43 @@ void Life::beginTick() {
     events.beginTick();
 }
 
+Energy Life::chargeUpkeep(Kind& kind, Row first, Row size, std::vector<Victim>& dying) const {
+    const LifeColumns& columns = kind.columns;
+    for (const auto& column : {columns.age, columns.span, columns.energy, columns.cost}) {
+        if (outgrowsCache()) orrery::prefetch(&column[first + size], size);
+    }
+    Chunk::Array<Energy> room;
+    Chunk::Array<std::uint8_t> dies;
+    const Energy paid = orrery::forEachLane(
+        size, [ages = &columns.age[first], spans = &columns.span[first], energies = &columns.energy[first],
+               costs = upkeepOf(kind, first, size, simulation, room), dies = dies.data()](std::size_t i) {
+            const bool old = ++ages[i] > spans[i];
+            const bool poor = energies[i] < costs[i];
+            const Energy payment = old || poor ? 0 : costs[i];
+            energies[i] -= payment;
+            dies[i] = old || poor ? 1 : 0;
+            return payment;
+        });
+    orrery::forEachSet(dies.data(), size, [&](std::size_t i) {
+        const Row row = first + i;
+        dying.push_back({&kind, row, columns.age[row] > columns.span[row] ? Death::Age : Death::Hunger});
+    });
+    return paid;
+}
+
 void Life::payUpkeep() {
     parts.settleWaiting();
     victims.fit(simulation.workers());
-    const orrery::Draws lots = simulation.draws(orrery::Purpose("upkeep"));
     std::atomic<Energy> paid = 0;
-    for (const auto& kind : kinds) {
-        const auto payRun = [&](Row first, Row size, int worker) {
-            Chunk::Array<std::uint8_t> dying;
-            const LifeColumns& columns = kind->columns;
-            for (const auto& column : {columns.age, columns.span, columns.energy, columns.cost}) {
-                if (outgrowsCache()) orrery::prefetch(&column[first + size], size);
-            }
-            Chunk::Array<Energy> room;
-            const Energy sum = orrery::forEachLane(
-                size, [ages = &columns.age[first], spans = &columns.span[first], energies = &columns.energy[first],
-                       costs = upkeepOf(*kind, first, size, lots, room), dying = dying.data()](std::size_t i) {
-                    const bool old = ++ages[i] > spans[i];
-                    const bool poor = energies[i] < costs[i];
-                    const Energy payment = old || poor ? 0 : costs[i];
-                    energies[i] -= payment;
-                    dying[i] = old || poor ? 1 : 0;
-                    return payment;
-                });
-            orrery::forEachSet(dying.data(), size, [&](std::size_t i) {
-                const Row row = first + i;
-                victims[worker].push_back(
-                    {kind.get(), row, columns.age[row] > columns.span[row] ? Death::Age : Death::Hunger});
-            });
-            return sum;
-        };
-        simulation.workers().parallelFor(
-            kind->table->rows(), 8192, [&](std::size_t first, std::size_t last, int worker) {
-                Energy sum = 0;
-                for (; first < last; first += Chunk::kMaxSize) {
-                    forEachActingRun(*kind, first, std::min(first + Chunk::kMaxSize, last),
-                                     [&](Row run, Row size) { sum += payRun(run, size, worker); });
-                }
-                paid += sum;
-            });
-    }
+    const auto rowsOf = [](const Kind& kind) { return kind.table->rows(); };
+    shareRows(rowsOf, 8192, [&](Kind& kind, std::size_t first, std::size_t last, int worker) {
+        Energy sum = 0;
+        for (; first < last; first += Chunk::kMaxSize) {
+            forEachActingRun(kind, first, std::min(first + Chunk::kMaxSize, last),
+                             [&](Row run, Row size) { sum += chargeUpkeep(kind, run, size, victims[worker]); });
+        }
+        paid += sum;
+    });
     simulation.ledger().bookReleased(paid);
     buryVictims();
     closeGaps();
@@ -158,13 +158,15 @@ void Life::commit() {
 
 void Life::sortScatteredKinds() {
     constexpr Row kLeastRows = 1U << 14;
+    constexpr orrery::Tick kShortestWait = 4;  // A sort costs about as much as a tick.
     constexpr orrery::Tick kLongestWait = 50;
     if (!outgrowsCache()) return;
     for (const auto& kind : kinds) {
         orrery::Table& table = *kind->table;
         // Each newborn ends up in a row far from its neighbours', and the others drift apart.
-        const bool scattered = table.added() - kind->addedWhenSorted > table.rows() / 5 ||
-                               simulation.time() - kind->sortedAt > kLongestWait;
+        const orrery::Tick wait = simulation.time() - kind->sortedAt;
+        const bool due = wait >= kShortestWait || kind->addedWhenSorted == 0;
+        const bool scattered = wait > kLongestWait || (due && table.added() - kind->addedWhenSorted > table.rows() / 5);
         // All ranks sort in the same tick, since the others would only wait.
         if (!simulation.peers().any(table.rows() >= kLeastRows && scattered)) continue;
         orrery::sortByPlace(bounds, table, simulation.workers());

@@ -76,6 +76,23 @@ public:
         }
     }
 
+    /// Calls `visit(kind, first, last, worker)` for pieces of each kind's first `rowsOf(kind)` rows. The workers share
+    /// all kinds as one job, so that small ones keep them busy too.
+    template <class RowsOf, class Visit>
+    void shareRows(const RowsOf& rowsOf, std::size_t grain, const Visit& visit) const {
+        constexpr std::size_t kAligned = 64;
+        const auto roomFor = [&](const Kind& kind) { return (rowsOf(kind) + kAligned - 1) / kAligned * kAligned; };
+        std::size_t all = 0;
+        for (const auto& kind : kinds) all += roomFor(*kind);
+        simulation.workers().parallelFor(all, grain, [&](std::size_t first, std::size_t last, int worker) {
+            std::size_t start = 0;
+            for (auto kind = kinds.begin(); start < last; start += roomFor(**kind++)) {
+                const std::size_t end = std::min<std::size_t>(last, start + rowsOf(**kind));
+                if (std::max(first, start) < end) visit(**kind, std::max(first, start) - start, end - start, worker);
+            }
+        });
+    }
+
     /// Whether it pays to keep rows in order of place, and to fetch what they will need ahead of time.
     [[nodiscard]] bool outgrowsCache() const { return bounds.cells() >= (1U << 19); }
 
@@ -113,6 +130,8 @@ public:
     orrery::PerWorker<std::vector<Victim>> victims;
 
 private:
+    /// Returns what some acting rows have paid. Those who must die join `dying`.
+    Energy chargeUpkeep(Kind& kind, Row first, Row size, std::vector<Victim>& dying) const;
     void sortScatteredKinds();
 
     std::map<ID, Whereabouts> whereabouts_;
