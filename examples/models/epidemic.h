@@ -28,7 +28,7 @@ struct Epidemic : Model {
     Network contacts{*this, "contacts",
                      file.empty() ? wattsStrogatz(population, contactsEach, rewiring, random()) : readEdgeList(file)};
     NetworkAgents people{contacts, "people"};
-    Property<Health> health{people, "health"};
+    Property<Health> health{people, "health", {"susceptible", "infected", "recovered"}};
     Event lockdown{*this, "lockdown", [this] { cutContacts(); }};
 
     void setUp() override {

@@ -8,6 +8,8 @@
 
 #include <orrery/engine/property.h>
 
+#include "engine/model_ranks.h"
+
 namespace orrery {
 namespace {
 
@@ -47,6 +49,7 @@ Agents::Agents(Model& model, std::string name)
       stamp_(stampFrom(hashName(table_->name()))),
       stampToChange_(stamp_) {
     table_->makeRoom(2 * kBirthRoom);
+    table_->setEchoing(!table_->peers().leads());
     table_->onGrowth([this] { updateProperties(); });
     model.kinds_.push_back(this);
     model.scratch(*this);
@@ -82,28 +85,29 @@ void AnyProperty::update() {
 
 void Agents::prepareTotal() const {
     if (model_->isSimultaneous()) table_->peers().requireAlone("a sum over all agents inside a rule");
-    model_->dropOthersAgents();
+    model_->keepOwnAgents();
 }
 
-/// So that no rank holds all of a large population as it is set up. A grid that counts its cells needs them, though.
-void Agents::limitCommonRows() const {
-    constexpr Row kMostCommonRows = 1U << 18;
-    if (table_->rows() - ownRows_ >= kMostCommonRows && std::ranges::none_of(model_->kinds_, &Agents::watched) &&
-        model_->parameters_ != nullptr) {
-        model_->dropOthersAgents();
+void Agents::expectNewcomer() const { model_->spread()->expectNewcomer(*this); }
+
+void Agents::prepareLoop() const {
+    if (model_->isSimultaneous()) {
+        ModelRanks::lookAtAll(*this);
+    } else {
+        model_->requireWhole("a loop over the agents");
     }
 }
 
 Agent Agents::find(Id id) const {
-    if (!model_->isWhole()) model_->requireWhole("finding an agent by its id");
     idIndex_.ensure([this] { static_cast<void>(table_->find(kNoId)); });
+    if (!model_->isWhole()) return model_->spread()->find(*this, id);
     const Row row = table_->find(id);
     return row == kNoRow ? Agent{} : at(row);
 }
 
 Agent Agents::pick(Random& random) const {
-    model_->requireWhole("picking any agent");
     if (count() == 0) return {};
+    if (!model_->isWhole()) return model_->spread()->pick(*this, random);
     while (true) {
         const auto row = static_cast<Row>(random.below(table_->rows()));
         if (table_->alive(row)) return at(row);

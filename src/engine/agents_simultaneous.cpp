@@ -8,6 +8,8 @@
 #include <tuple>
 #include <utility>
 
+#include "engine/model_ranks.h"
+
 namespace orrery {
 
 void Turn::file(Request::Kind kind, std::uint64_t what) {
@@ -19,29 +21,40 @@ void Agents::request(Turn& turn, Turn::Request::Kind kind) const {
     turn.file(kind, 0);
 }
 
-void Agents::runSimultaneously(const Stretch& stretch, const std::function<void(Agent, std::uint64_t)>& settle) {
+void Agents::runSimultaneously(const Stretch& stretch, const Settle& settle) {
+    using Request = Turn::Request;
     constexpr Row kCopiesAtOnce = 16384;
 
-    model_->requireSequential();
-    if (settle) table_->peers().requireAlone("settling claims one at a time");
-    Simulation& simulation = model_->simulation();
-    const std::uint64_t seed = combine(simulation.seed(), model_->updates_++);
-    const Draws draws(seed, simulation.time(), Purpose("turns"));
-    const Draws ranks(seed, simulation.time(), Purpose("claims"));
-    simulation.onOwnShare([&] {
-        if (model_->isSpread()) {
-            model_->runWithGhosts([&] { runRules(stretch, draws); });
-        } else {
-            runRules(stretch, draws);
-        }
-        const std::vector<Turn::Request> requests = sortedRequests(ranks);
+    std::vector<Request> requests;
+    std::span<const Request> claims;
+    std::vector<ModelRanks::Claim> toShare;
+    const auto commit = [&](const Draws& ranks) {
+        requests = sortedRequests(ranks);
+        const auto ofKind = [&](Request::Kind kind) {
+            return std::ranges::equal_range(requests, kind, {}, &Request::kind);
+        };
         reviewDrafts(actors(), ranks);
-        simulation.workers().parallelFor(actors(), kCopiesAtOnce, [&](std::size_t first, std::size_t last, int) {
-            copyColumns(first, last, false);
-        });
-        settleRequests(requests, settle);
-        if (model_->isSpread()) model_->closeHalo();
-    });
+        model_->simulation().workers().parallelFor(
+            actors(), kCopiesAtOnce,
+            [&](std::size_t first, std::size_t last, int) { copyColumns(first, last, false); });
+        giveBirths(ofKind(Request::Kind::Birth));
+        for (const Request& death : ofKind(Request::Kind::Death)) remove(at(death.row));
+        claims = ofKind(Request::Kind::Claim);
+        if (!claims.empty() && !settle) {
+            throw std::logic_error("an agent made a claim, but simultaneously() was given no function to settle it");
+        }
+        if (model_->spread() == nullptr) return;
+        for (const Request& claim : claims) toShare.push_back({claim.rank, table_->ids()[claim.row], claim.what});
+    };
+    model_->updateAtOnce([&](const Draws& draws) { runRules(stretch, draws); }, commit);
+    if (!settle) return;
+    if (ModelRanks* spread = model_->spread()) {
+        spread->settle(*this, toShare, settle);
+        return;
+    }
+    for (const Request& claim : claims) {
+        if (table_->alive(claim.row)) settleClaim(at(claim.row), claim.what, settle);
+    }
 }
 
 void Agents::copyColumns(std::size_t first, std::size_t last, bool toDrafts) {
@@ -63,25 +76,18 @@ void Agents::runRules(const Stretch& stretch, const Draws& draws) {
     for (std::size_t i = 1; i < columns.size(); ++i) drafts_[i].reserve(actors() * columns[i]->rowBytes());
     requests_.fit(workers);
     requests_.forEach([](auto& requests) { requests.clear(); });
-    for (Agents* kind : model_->kinds_) kind->refreshIndex();
 
     const auto takeTurns = [&](Row first, Row last, int worker) {
         copyColumns(first, last, true);
-        for (auto ghost = std::ranges::lower_bound(ghosts_, first); ghost != ghosts_.end() && *ghost < last; ++ghost) {
+        const std::vector<Row>& ghosts = share_.ghosts;
+        for (auto ghost = std::ranges::lower_bound(ghosts, first); ghost != ghosts.end() && *ghost < last; ++ghost) {
             stretch(std::exchange(first, *ghost + 1), *ghost, draws, requests_[worker]);
         }
         stretch(first, last, draws, requests_[worker]);
     };
-    model_->setSimultaneous(true);
-    try {
-        workers.parallelFor(actors(), kTurnsAtOnce, [&](std::size_t first, std::size_t last, int worker) {
-            for (; first < last; first += kTurnsAtOnce) takeTurns(first, std::min(first + kTurnsAtOnce, last), worker);
-        });
-    } catch (...) {
-        model_->setSimultaneous(false);
-        throw;
-    }
-    model_->setSimultaneous(false);
+    workers.parallelFor(actors(), kTurnsAtOnce, [&](std::size_t first, std::size_t last, int worker) {
+        for (; first < last; first += kTurnsAtOnce) takeTurns(first, std::min(first + kTurnsAtOnce, last), worker);
+    });
 }
 
 std::vector<Turn::Request> Agents::sortedRequests(const Draws& ranks) const {
@@ -98,26 +104,31 @@ std::vector<Turn::Request> Agents::sortedRequests(const Draws& ranks) const {
     return requests;
 }
 
-void Agents::settleRequests(std::span<const Turn::Request> requests,
-                            const std::function<void(Agent, std::uint64_t)>& settle) {
-    using Request = Turn::Request;
+void Agents::giveBirths(std::span<const Turn::Request> births) {
     Simulation& simulation = model_->simulation();
-    const std::size_t births = std::ranges::count(requests, Request::Kind::Birth, &Request::kind);
-    const Peers::Place place = simulation.peers().lineUp(births);
-    simulation.takeIds(place.before);
-    for (const Request& request : requests.first(births)) clone(at(request.row));
-    simulation.takeIds(place.total - place.before - births);
-    for (const Request& request : requests.subspan(births)) {
-        const Agent agent = at(request.row);
-        if (request.kind == Request::Kind::Death) {
-            remove(agent);
-        } else if (!settle) {
-            throw std::logic_error("an agent made a claim, but simultaneously() was given no function to settle it");
-        } else if (alive(agent)) {
-            table_->makeRoom(kBirthRoom);
-            settle(agent, request.what);
-        }
+    const Peers& peers = simulation.peers();
+    const Id first = simulation.nextId();
+    const Peers::Place place = peers.lineUp(births.size());
+    // Each rank's lines follow the last one's. Without lines, their parents' ids tell how the ranks' children mingle.
+    std::vector<Id> parents;
+    if (peers.several() && !hasLines() && place.total > 0) {
+        for (const Turn::Request& birth : births) parents.push_back(birth.rank);
+        parents = peers.gatherAll<Id>(parents);
+        std::ranges::sort(parents);
     }
+    const auto skipTo = [&](std::uint64_t nth) {
+        simulation.takeIds(std::max(first + nth, simulation.nextId()) - simulation.nextId());
+    };
+    for (const Turn::Request& birth : births) {
+        skipTo(parents.empty() ? place.before : std::ranges::lower_bound(parents, birth.rank) - parents.begin());
+        clone(at(birth.row));
+    }
+    skipTo(place.total);
+}
+
+void Agents::settleClaim(Agent claimant, std::uint64_t what, const Settle& settle) {
+    table_->makeRoom(kBirthRoom);
+    settle(claimant, what);
 }
 
 }  // namespace orrery

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "engine/model_ranks.h"
+
 namespace orrery {
 
 void Delay::roundUp(double ticks) {
@@ -52,12 +54,11 @@ Event::Event(Model& model, std::string name, std::function<void()> action)
 AgentEvent::AgentEvent(const Agents& kind, const std::string& name, std::function<void(Agent)> action)
     : AnyEvent(kind.model(), kind.table().name() + "." + name,
                [&kind, action = std::move(action)](Id id) {
+                   if (ModelRanks* spread = kind.model().spread()) spread->expectEventOf(id);
                    const Agent agent = kind.find(id);
                    if (agent) action(agent);
                    return static_cast<bool>(agent);
                }),
-      kind_(&kind) {
-    kind.table().peers().requireAlone("an event of one agent");
-}
+      kind_(&kind) {}
 
 }  // namespace orrery

@@ -8,12 +8,17 @@
 #include <orrery/engine/agents.h>
 #include <orrery/engine/property.h>
 
+#include "engine/model_ranks.h"
+
 namespace orrery {
 
 Model::Model(Simulation& simulation, Parameters& parameters)
-    : Part("(model)"), simulation_(&simulation), parameters_(&parameters), spread_(simulation.peers().several()) {
+    : Part("(model)"), simulation_(&simulation), parameters_(&parameters) {
+    if (simulation.peers().several()) spread_ = std::make_unique<ModelRanks>(*this);
     scratch(*this);
 }
+
+Model::~Model() = default;
 
 Parameters& Model::parameters() const {
     if (parameters_ == nullptr) throw std::logic_error("declare a parameter as a member of the model or in setUp()");
@@ -22,7 +27,7 @@ Parameters& Model::parameters() const {
 
 void Model::start(std::span<const std::byte> whole) {
     setUp();
-    if (spread_) shareOut(true);
+    if (spread_) spread_->shareOut(true);
     parameters_ = nullptr;
     simulation_->setTick([this] { tick(); });
     plain_.watch(whole);
@@ -66,13 +71,12 @@ void Model::tick() {
         for (Agents* kind : kinds_) kind->turnOver(intoTick);
     };
     simulation_->stepTime();
-    firstNewborn_ = simulation_->nextId();
+    if (spread_) spread_->beginTick();
     turnOver(true);
     try {
         simulation_->fireTimers();
         step();
-        constexpr Tick kTicksBetweenBalances = 8;
-        if (spread_) shareOut(time() % kTicksBetweenBalances == 0);
+        if (spread_) spread_->shareOut(false);
     } catch (...) {
         turnOver(false);
         throw;
@@ -80,8 +84,22 @@ void Model::tick() {
     turnOver(false);
 }
 
+void Model::requireWhole(std::string_view what) const {
+    if (!isWhole()) peers().requireAlone(what);
+}
+
+void Model::keepOwnAgents() const {
+    if (spread_) spread_->keepOwn();
+}
+
+std::uint64_t Model::digest() const {
+    keepOwnAgents();
+    return 0;
+}
+
 void Model::save(Archive& archive) const {
     if (ticking_) archive.refuse("a model cannot be saved during a tick");
+    keepOwnAgents();
     requirePlainMembersUnchanged();
 }
 
@@ -93,13 +111,13 @@ void Model::load(const Archive& archive) {
 void Model::afterLoad() {
     // Each kind checks the rows that it has been given as if there were no others.
     isWhole_ = true;
-    for (Agents* kind : kinds_) kind->elsewhere_ = 0;
+    for (Agents* kind : kinds_) kind->share_.elsewhere = 0;
     for (Agents* kind : kinds_) {
         kind->idIndex_.discard();
         kind->turnOver(false);
         kind->loaded();
     }
-    if (spread_) shareOutLoaded();
+    if (spread_) spread_->shareOutLoaded();
 }
 
 void Model::shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const {
@@ -115,6 +133,30 @@ void Model::shuffled(std::initializer_list<Agents*> kinds, const std::function<v
     for (const auto& [kind, row] : order) {
         for (Agents* each : kinds) each->table_->makeRoom(Agents::kBirthRoom);
         if (kind->table_->alive(row)) rule(kind->at(row));
+    }
+}
+
+void Model::updateAtOnce(const std::function<void(const Draws&)>& rules,
+                         const std::function<void(const Draws&)>& commit) {
+    requireSequential();
+    const std::uint64_t seed = combine(simulation_->seed(), updates_++);
+    const auto runRules = [&] {
+        for (Agents* kind : kinds_) kind->refreshIndex();
+        setSimultaneous(true);
+        try {
+            rules({seed, time(), Purpose("turns")});
+        } catch (...) {
+            setSimultaneous(false);
+            throw;
+        }
+        setSimultaneous(false);
+    };
+    const auto commitDrafts = [&] { commit({seed, time(), Purpose("claims")}); };
+    if (spread_) {
+        simulation_->onOwnShare([&] { spread_->update(runRules, commitDrafts); });
+    } else {
+        runRules();
+        commitDrafts();
     }
 }
 

@@ -58,7 +58,9 @@ Cause Table::addCause(std::string cause) {
     return static_cast<Cause>(tolls_.size());
 }
 
-void Table::tellAdded(Id id, Parents parents) { observer_->added(*this, {&id, 1}, {&parents, 1}); }
+void Table::tellAdded(Id id, Parents parents) {
+    if (counts_ > 0) observer_->added(*this, {&id, 1}, {&parents, 1});
+}
 
 void Table::tellCopied(Id id, Row original) {
     tellAdded(id, {alive(original) ? ids_[original] : departed_.reserve(capacity_)[original]});
@@ -66,7 +68,7 @@ void Table::tellCopied(Id id, Row original) {
 
 void Table::tellRemoving(Row row, Cause cause) {
     departed_.reserve(capacity_)[row] = ids_[row];
-    observer_->removing(*this, row, cause);
+    if (counts_ > 0) observer_->removing(*this, row, cause);
 }
 
 void Table::grow(std::size_t needed) {
@@ -84,7 +86,7 @@ void Table::grow(std::size_t needed) {
 
 Row Table::addUnset(std::span<const Id> ids, std::span<const Parents> parents) {
     makeRoom(ids.size());
-    if (observer_ != nullptr) observer_->added(*this, ids, parents);
+    if (observer_ != nullptr && counts_ > 0) observer_->added(*this, ids, parents);
     std::ranges::copy(ids, ids_.data() + rows_);
     return enrol(ids.size());
 }
@@ -104,7 +106,7 @@ Row Table::addCopies(Id firstId, std::span<const Row> rows) {
 
 /// Makes rows of the ids that have been written past the last.
 Row Table::enrol(std::size_t count) {
-    added_ += count;
+    added_ += count * counts_;
     const Row first = rows_;
     const auto last = static_cast<Row>(first + count);
     for (; index_ && rows_ < last; ++rows_) index(ids_[rows_], rows_);

@@ -52,6 +52,7 @@ struct Timers::Pass {
 
     Timers* queue;  ///< Null once it has ended.
     Tick now;
+    std::span<const Alarm> due{};
     TimerId running = kNoTimer;    ///< The repeating timer whose action runs; kNoTimer again if it is cancelled.
     bool pointsElsewhere = false;  ///< Whether a timer so far had an owner, or a closure on the heap.
     std::exception_ptr failure = nullptr;
@@ -174,12 +175,23 @@ void Timers::fireDue(Tick now) {
     const std::span<const Alarm> due = wheel_.takeDue(now);
     const bool many = pending_.size() >= kManyTimers;
     Pass pass(*this, now);
+    pass.due = due;
     for (std::size_t next = 0; next < due.size() && pass.queue != nullptr; ++next) {
         if (many) prefetchTimers(pending_, due, next, pass.pointsElsewhere);
         fireOne(due[next], pass);
     }
     if (pass.queue != nullptr) tidy();
     if (pass.failure) std::rethrow_exception(pass.failure);
+}
+
+std::vector<Id> Timers::ownersDue(Id first) const {
+    std::vector<Id> owners{first};
+    for (const Alarm& alarm : pass_->due) {
+        const Timer* timer = pending_.find(alarm.id);
+        if (timer == nullptr || alarm.id == pass_->running || !timer->hasOwner()) continue;
+        if (timer->owner.id != kNoId) owners.push_back(timer->owner.id);
+    }
+    return owners;
 }
 
 void Timers::forEach(const std::function<void(const Alarm&, const Timer&, const TimerHandler&)>& visit) const {

@@ -84,18 +84,13 @@ void Lineage::tell(const Fate& fate, const Table& table, Row row) {
 void Lineage::deliver() {
     if (!peers().several()) return;
     const auto forEachNews = [this]<class News>(Parcels& sent, News, const auto& use) {
-        for (Parcel& parcel : peers().exchange(std::exchange(sent, peers().parcels()))) {
-            while (parcel.hasMore()) {
-                const auto news = parcel.take<News>();
-                parcel.fill(std::as_writable_bytes(std::span(valuesInHand_)));
-                use(news);
-            }
-        }
+        peers().deliver(std::exchange(sent, peers().parcels()), [&](Parcel& parcel) {
+            const auto news = parcel.take<News>();
+            parcel.fill(std::as_writable_bytes(std::span(valuesInHand_)));
+            use(news);
+        });
     };
-    forEachNews(newLives_, Life{}, [this](const Life& life) {
-        // A model's sequential code adds the same agent on every rank.
-        if (!places_.contains(life.id)) append(life, valuesInHand_);
-    });
+    forEachNews(newLives_, Life{}, [this](const Life& life) { append(life, valuesInHand_); });
     forEachNews(newFates_, Fate{}, [this](const Fate& fate) { note(fate); });
 }
 
@@ -143,9 +138,7 @@ std::vector<std::uint8_t> Lineage::findAncestors() const {
             want(lives_[place].parents.first);
             want(lives_[place].parents.second);
         }
-        for (Parcel& parcel : peers().exchange(std::exchange(elsewhere, peers().parcels()))) {
-            while (parcel.hasMore()) want(parcel.take<Id>());
-        }
+        peers().deliver(std::exchange(elsewhere, peers().parcels()), [&](Parcel& parcel) { want(parcel.take<Id>()); });
     }
     return wanted;
 }

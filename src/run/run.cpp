@@ -122,7 +122,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
         Timeline timeline(loader, model, snapshot);
         timeline.setTicks(end);
         timeline.change(request.settings, request.seed);
-        timeline.setInputs(inputsOf(request.from, earlier, true));
+        timeline.setInputs(inputsOf(request.from, earlier, request.peers.leads()));
         return Runner(std::move(timeline), options).fork(request.from, std::move(snapshot));
     });
 }

@@ -82,7 +82,7 @@ void Runner::makeFolder() {
     lock_.emplace(result_.folder, true);
     for (const InputFile& input : timeline_.model().inputs) {
         std::filesystem::create_directories((result_.folder / input.name).parent_path());
-        replaceFile(result_.folder / input.name, input.contents);
+        replaceFile(result_.folder / input.name, input.contents.view());
     }
 }
 

@@ -14,6 +14,8 @@
 #include <orrery/engine/simd.h>
 #include <orrery/space/territory.h>
 
+#include "space/area_borders.h"
+
 namespace orrery {
 namespace {
 
@@ -88,27 +90,80 @@ void CellValues::load(const Archive& archive) {
 }
 
 void CellValues::split() {
-    if (territory_ != nullptr && !std::exchange(isSplit_, true)) territory_->releaseForeignLines(*this);
+    if (territory_ == nullptr) return;
+    loans_.clear();
+    wasFetched_ = false;
+    if (!std::exchange(isSplit_, true)) territory_->releaseForeignLines(*this);
 }
 
-void CellValues::fetch(Cell cell, const Extent& space) {
+std::byte* CellValues::fetch(Cell cell, const Extent& space) {
+    std::byte* inPlace = values_.data() + (cell * sizeOf(type_));
     const Coord place = space.cell(cell);
     if (space.model().isSimultaneous()) {
         space.look(place);
-    } else if (isSplit_) {
-        const std::span<std::byte> value = bytes().subspan(cell * sizeOf(type_), sizeOf(type_));
-        std::uint64_t bits = 0;
-        if (ownLines().contains(place.y)) std::memcpy(&bits, value.data(), value.size());
-        bits = peers().sum(bits);
-        std::memcpy(value.data(), &bits, value.size());
+        return inPlace;
     }
+    if (!isSplit_) return inPlace;
+    if (const std::uint64_t round = space.model().spread()->round(); std::exchange(round_, round) != round) {
+        loans_.clear();
+        borrow(space.borders()->likelyCells());
+    }
+    if (!loans_.contains(cell)) borrow({cell});
+    return ownLines().contains(place.y) ? inPlace : reinterpret_cast<std::byte*>(&loans_[cell]);
+}
+
+void CellValues::borrow(const std::vector<Cell>& cells) {
+    const std::size_t size = sizeOf(type_);
+    std::vector<std::uint64_t> bits(cells.size());
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (ownLines().contains(cells[i] / bounds().width)) std::memcpy(&bits[i], &bytes()[cells[i] * size], size);
+    }
+    peers().sumEach(bits);
+    for (std::size_t i = 0; i < cells.size(); ++i) loans_[cells[i]] = bits[i];
 }
 
 void CellValues::fetchAll(const Extent& space) {
     if (space.model().isSimultaneous()) peers().requireAlone("reading a whole field inside a rule");
-    if (!isSplit_) return;
-    territory_->fillAllLines(*this);
-    isSplit_ = false;
+    if (territory_ == nullptr) return;
+    if (std::exchange(isSplit_, false)) territory_->fillAllLines(*this);
+    wasFetched_ = true;
+}
+
+void CellValues::changeOwnLines(const std::function<void()>& change) {
+    if (!wasFetched_) split();
+    change();
+    if (wasFetched_) territory_->fillAllLines(*this);
+}
+
+void CellValues::forEachLine(const Workers& workers, const std::function<void(std::uint32_t)>& visit) const {
+    const Lines lines = ownLines();
+    workers.parallelFor(lines.size(), (kFieldCellsAtOnce / bounds().width) + 1,
+                        [&](std::size_t first, std::size_t last, int) {
+                            for (std::size_t line = first; line < last; ++line) visit(lines.first + line);
+                        });
+}
+
+std::span<std::byte> CellValues::draftOf(std::uint32_t line) const {
+    return Lines{line, line + 1}.of(std::span(next_.data(), size_), bounds());
+}
+
+void CellValues::takeOverDrafts(const Workers& workers) const {
+    forEachLine(workers, [this](std::uint32_t y) {
+        std::ranges::copy(draftOf(y), Lines{y, y + 1}.of(bytes(), bounds()).begin());
+    });
+}
+
+void CellValues::update(Model& model, const std::function<void(std::uint32_t, const Draws&, std::byte*)>& draftLine) {
+    model.requireSequential();
+    next_.reserve(size_);
+    const Workers& workers = model.simulation().workers();
+    changeOwnLines([&] {
+        model.updateAtOnce(
+            [&](const Draws& draws) {
+                forEachLine(workers, [&](std::uint32_t y) { draftLine(y, draws, draftOf(y).data()); });
+            },
+            [&](const Draws&) { takeOverDrafts(workers); });
+    });
 }
 
 /// Line by line, so that the ranks' shares add up to the same bits.
@@ -147,41 +202,37 @@ void CellValues::diffuse(double share, Neighbourhood around, const Workers& work
     requireShare(share);
     if (around.radius != 1) throw std::invalid_argument(fmt::format("'{}' can diffuse at radius 1 only", name()));
     next_.reserve(size_);
-    const std::size_t width = bounds().width;
-    if (isSplit_) {
-        territory_->setReach(0.5);
-        territory_->fillHalo(*this);
-    }
-    const auto forEachLine = [&, lines = heldLines()](const auto& visit) {
-        workers.parallelFor(lines.size(), (kFieldCellsAtOnce / width) + 1,
-                            [&](std::size_t first, std::size_t last, int) {
-                                for (std::size_t line = first; line < last; ++line) visit(lines.first + line);
-                            });
-    };
-    withValues([&]<class T>(std::span<T> cells) {
-        if constexpr (std::floating_point<T>) {
-            T* next = reinterpret_cast<T*>(next_.data());
-            const auto mixLine =
-                around.shape == Neighbourhood::Shape::Square ? diffuseLine<true, T> : diffuseLine<false, T>;
-            forEachLine(
-                [&](std::size_t y) { mixLine(cells.data(), next + (y * width), y, bounds(), static_cast<T>(share)); });
-            forEachLine([&](std::size_t y) { std::copy_n(next + (y * width), width, &cells[y * width]); });
+    changeOwnLines([&] {
+        if (isSplit_) {
+            territory_->setReach(0.5);
+            territory_->fillHalo(*this);
         }
+        withValues([&]<class T>(std::span<T> cells) {
+            if constexpr (std::floating_point<T>) {
+                const auto mixLine =
+                    around.shape == Neighbourhood::Shape::Square ? diffuseLine<true, T> : diffuseLine<false, T>;
+                forEachLine(workers, [&](std::uint32_t y) {
+                    mixLine(cells.data(), reinterpret_cast<T*>(draftOf(y).data()), y, bounds(), static_cast<T>(share));
+                });
+            }
+        });
+        takeOverDrafts(workers);
     });
 }
 
 void CellValues::decay(double share, const Workers& workers) {
     requireShare(share);
-    withValues([&]<class T>(std::span<T> all) {
+    const auto decayOwn = [&]<class T>(std::span<T> all) {
         if constexpr (std::floating_point<T>) {
-            const std::span<T> cells = heldLines().of(all, bounds());
+            const std::span<T> cells = ownLines().of(all, bounds());
             workers.parallelFor(cells.size(), kFieldCellsAtOnce, [&](std::size_t first, std::size_t last, int) {
                 forEachLane(last - first, [values = &cells[first], kept = static_cast<T>(1 - share)](std::size_t i) {
                     values[i] = withoutTraces(values[i] * kept);
                 });
             });
         }
-    });
+    };
+    changeOwnLines([&] { withValues(decayOwn); });
 }
 
 }  // namespace orrery

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "space/frontier.h"
+#include "space/area_borders.h"
 
 namespace orrery {
 
@@ -21,15 +21,17 @@ Extent::Extent(Model& model, std::int64_t width, std::int64_t height, Edges edge
     map_ = area_->maps().size();
     area_->maps().push_back({bounds_});
     model.scratch(*this);
-    if (!model.isSpread()) return;
+    ModelRanks* spread = model.spread();
+    if (spread == nullptr) return;
     if (bounds_ != area_->bounds()) model.simulation().peers().requireAlone("a model with spaces of different shapes");
     territory_ = Territory::of(model.simulation());
-    if (!model.borderland()) model.borderland() = std::make_shared<Frontier>(model.simulation());
+    borders_ = spread->land<AreaBorders>();
+    if (borders_ == nullptr) borders_ = &spread->add(std::make_unique<AreaBorders>(*spread));
 }
 
 void Extent::lookAcrossBorders(double y, double radius) const {
     if (model_->isSimultaneous()) {
-        static_cast<Frontier&>(*model_->borderland()).look(y, radius);  // NOLINT(*-static-cast-downcast)
+        borders_->look(y, radius);
     } else {
         model_->requireWhole("a search outside a simultaneous update");
     }

@@ -185,9 +185,9 @@ void GridAgents::loaded() {
     for (LabelTallies* tallies : labels_) tallies->recount();
 }
 
-void GridAgents::enterSpace() {
+void GridAgents::enterSpace(Row first) {
     discardIndex();
-    for (Row row = 0; grid_->counting_ && row < table().rows(); ++row) enterAt(row, placeOf(row));
+    for (Row row = first; grid_->counting_ && row < table().rows(); ++row) enterAt(row, placeOf(row));
 }
 
 void GridAgents::leaveSpace(Row first) {
@@ -203,21 +203,17 @@ void GridAgents::yieldAcrossBorders(std::vector<std::pair<std::uint64_t, Row>>& 
         std::uint64_t cell;
         std::uint64_t lot;
     };
-    const Territory& territory = *grid_->territory();
     const auto wishOf = [&](Row row) { return grid_->bounds().cellAt(Coord{x_.drafts()[row], y_.drafts()[row]}); };
-    Parcels parcels = territory.peers().parcels();
-    // Whoever wants a cell has looked at it, and so is among its watchers.
-    for (const auto& [lot, row] : movers) {
-        territory.forEachWatcher(y_.drafts()[row], [&](int rank) { parcels[rank].put(Bid{wishOf(row), lot}); });
-    }
     std::unordered_map<std::uint64_t, std::uint64_t> bestRival;
-    for (Parcel& parcel : territory.peers().exchange(std::move(parcels))) {
-        while (parcel.hasMore()) {
+    // Whoever wants a cell has looked at it, and so is among its watchers.
+    grid_->territory()->showToWatchers(
+        movers, [&](const auto& mover) { return y_.drafts()[mover.second]; },
+        [&](const auto& mover, Parcel& parcel) { parcel.put(Bid{wishOf(mover.second), mover.first}); },
+        [&](Parcel& parcel) {
             const auto bid = parcel.take<Bid>();
             std::uint64_t& best = bestRival.try_emplace(bid.cell, bid.lot).first->second;
             best = std::min(best, bid.lot);
-        }
-    }
+        });
     std::erase_if(movers, [&](const auto& mover) {
         const auto [lot, row] = mover;
         const auto rival = bestRival.find(wishOf(row));

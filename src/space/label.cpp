@@ -13,8 +13,9 @@ LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Nei
       wraps_(kind.grid().bounds().edges == Edges::Wrap),
       stride_(kind.grid().width() + kMaxRadius) {
     const int radius = around.radius;
-    if (kind.grid().capacity() == Capacity::One && radius >= 1 && radius <= kMaxRadius && !kind.model().isSpread()) {
+    if (kind.grid().capacity() == Capacity::One && radius >= 1 && radius <= kMaxRadius) {
         tallied_ = kLabels;
+        readAtOnce_ = kind.model().spread() == nullptr ? kLabels : 0;
         corner_ = -(radius * stride_) - kMaxRadius;
         for (int dy = -radius; dy <= radius; ++dy) {
             for (int dx = -around.reachAt(dy); dx <= around.reachAt(dy); ++dx) shape_[radius + dy][kMaxRadius + dx] = 1;
@@ -61,8 +62,12 @@ void LabelTallies::tallyOneByOne(Coord cell, std::uint8_t label, int change) {
     });
 }
 
-int LabelTallies::countOneByOne(Row row, std::uint8_t label) const {
-    if (label < tallied_) return 0;  // Nobody has had it yet.
+int LabelTallies::countSlowly(Row row, std::uint8_t label) const {
+    if (label < tallied_) {
+        const Coord cell = kind_->placeOf(row);
+        kind_->grid().look(cell, around_.radius);
+        return origins_[label] == nullptr ? 0 : static_cast<int>(*tallyAt(label, cell));
+    }
     int count = 0;
     for (const ConstAgent other : kind_->neighbours(kind_->at(row), around_))
         count += (*column_)[other] == label ? 1 : 0;

@@ -8,6 +8,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "engine/model_ranks.h"
+#include "space/network_borders.h"
+
 namespace orrery {
 namespace {
 
@@ -117,8 +120,9 @@ void NetworkLinks::assign(const EdgeList& graph) {
 
 Network::Network(Model& model, std::string name, const EdgeList& graph)
     : model_(&model), state_(&model.simulation().add<NetworkLinks>(std::move(name))) {
-    model.simulation().peers().requireAlone("a network");
     state_->assign(graph);
+    if (ModelRanks* spread = model.spread())
+        borders_ = &spread->add(std::make_unique<NetworkBorders>(*this, state_->peers()));
 }
 
 std::optional<double> Network::weight(Node from, Node to) const {
@@ -199,15 +203,19 @@ Node NetworkAgents::walk(Agent agent) {
     return node(agent);
 }
 
+void NetworkAgents::lookAcrossBorders(Node node, bool withNeighbours) const {
+    network_->borders_->look(*this, network_->checked(node), withNeighbours);
+}
+
 AgentList NetworkAgents::on(Node node) const {
     AgentList found;
-    collect(network_->checked(node), kNoRow, found);
+    collect(seen(node), kNoRow, found);
     return found;
 }
 
 AgentList NetworkAgents::gather(Node centre, Row except) const {
     AgentList found;
-    collect(network_->checked(centre), except, found);
+    collect(seen(centre, true), except, found);
     for (const Link& link : network_->out(centre)) {
         if (link.node != centre) collect(link.node, except, found);
     }
@@ -220,7 +228,9 @@ void NetworkAgents::buildIndex(SiteIndex& index) const {
 
 void NetworkAgents::loaded() {
     discardIndex();
-    if (count([&](Agent agent) { return node(agent) >= network_->nodes(); }) > 0) refuseLoaded();
+    for (const Agent agent : *this) {
+        if (node(agent) >= network_->nodes()) refuseLoaded();
+    }
 }
 
 void NetworkAgents::reviewDrafts(Row rows, const Draws& /*ranks*/) {

@@ -49,34 +49,20 @@ std::vector<Row> Territory::rowsNearBorders(const Table& table) const {
     return rowsOutside(table, {own().first + halo_, own().last - std::min(halo_, own().last)});
 }
 
-void Territory::sendHome(Table& table, std::span<const Luggage> luggage) const {
-    // When most rows leave, as after loading, they go in rounds, and those that come take their seats.
-    constexpr std::size_t kBytesARound = std::size_t{8} << 20;
-    const auto luggageOf = [](const Luggage& item, Row row) {
-        item.bytes->reserve((row + std::size_t{1}) * item.rowBytes);
-        return std::span(item.bytes->data() + (row * item.rowBytes), item.rowBytes);
-    };
-    std::vector<Row> leaving = foreignRows(table);
-    while (peers_.any(!leaving.empty())) {
-        Parcels parcels = peers_.parcels();
-        withHeights(table, [&](const auto* heights) {
-            for (std::size_t bytes = 0; !leaving.empty() && bytes < kBytesARound; leaving.pop_back()) {
-                const Row row = leaving.back();
-                Parcel& parcel = parcels[ownerOf(static_cast<std::uint32_t>(heights[row]))];
-                const std::size_t before = parcel.bytes.size();
-                table.pack(row, parcel);
-                for (const Luggage& item : luggage) parcel.putBytes(luggageOf(item, row));
-                table.dismiss(row);
-                bytes += parcel.bytes.size() - before;
-            }
-        });
-        for (Parcel& parcel : peers_.exchange(std::move(parcels))) {
-            while (parcel.hasMore()) {
-                const Row row = table.unpack(parcel, Table::Seat::AnyFree);
-                for (const Luggage& item : luggage) parcel.fill(luggageOf(item, row));
-            }
-        }
-    }
+Table::Homes Territory::homesOf(const Table& table) const {
+    Table::Homes homes;
+    withHeights(table, [&]<class Y>(const Y*) {
+        homes = [this, y = table.column<Y>("y")](Row row) { return ownerOf(static_cast<std::uint32_t>(y[row])); };
+    });
+    return homes;
+}
+
+bool Territory::rebalance(const Simulation& simulation, std::span<Table* const> tables, bool fresh) {
+    constexpr Tick kTicksBetweenBalances = 8;
+    // Rows that have just been loaded are evenly dealt, but that says nothing of where they belong.
+    const bool due = fresh || (simulation.time() % kTicksBetweenBalances == 0 && isUneven(tables));
+    if (due) balance(tables, simulation.all<Field>());
+    return due;
 }
 
 /// In rows. It keeps a rank from taking on a vast empty land.

@@ -5,6 +5,8 @@
 #include <orrery/modelling.h>
 #include <orrery/run/run.h>
 
+#include "../../examples/models/epidemic.h"
+#include "../../examples/models/foragers.h"
 #include "support/ranks.h"
 #include "support/scratch.h"
 
@@ -75,6 +77,116 @@ struct Crowd : Model {
     }
 };
 
+/// Claims on cells and on agents, whose settling draws, counts, breeds and reaches across the world; events of agents.
+struct Market : Model {
+    using Model::Model;
+
+    int population = parameter("population", 150, "Traders");
+    int corner = parameter("corner", 1000, "They start within so many cells of the origin");
+    Grid land{*this, 7, 40, Edges::Wrap};
+    CellField<int> stock{land, "stock"};
+    CellField<float> litter{land, "litter"};
+    GridAgents traders{land, "traders"};
+    Property<float> wealth{traders, "wealth", Record::Mean};
+    Property<Id> lender{traders, "lender"};
+    int& permits = variable("permits", 100);
+    AgentEvent repay{traders, "repay", [this](Agent debtor) {
+                         float& own = wealth[debtor];
+                         if (const Agent other = traders.find(lender[debtor])) wealth[other] += own / 4;
+                         own *= 0.75F;
+                         litter[traders.position(debtor)] += own;
+                         if (random().chance(0.2)) traders.remove(debtor);
+                     }};
+
+    void setUp() override {
+        stock.update([](Coord, Random& random) { return random.below(3); });
+        for (int i = 0; i < population; ++i) traders.add({random().between(0, corner), random().between(0, corner)});
+        measure("oldest", [this] {
+            const Agent first = traders.find(1);
+            return first ? wealth[first] : -1;
+        });
+    }
+
+    void step() override {
+        litter.deposit(traders, wealth);
+        stock.update([&](Coord cell, Random& random) {
+            return stock.at(cell) +
+                   (random.chance(0.1) ? stock.at(cell + Coord{0, 3}) % 2 + 1 - traders.countIn(cell) % 2 : 0);
+        });
+        const auto shop = [&](Turn& me) {
+            traders.walk(me);
+            me.claim(land.number(land.randomCellAround(traders.position(me), me.random(), moore(2))));
+            if (me.random().chance(0.01)) traders.remove(me);
+        };
+        traders.simultaneously(shop, [&](Agent buyer, std::uint64_t cell) {
+            int& left = stock[land.cell(cell)];
+            wealth[buyer] += static_cast<float>(std::exchange(left, 0));
+        });
+        const auto beg = [&](Turn& me) {
+            for (const ConstAgent other : traders.neighbours(me)) {
+                if (wealth[other] > wealth[me] + 2) me.claim(traders.id(other));
+            }
+        };
+        traders.simultaneously(beg, [&](Agent beggar, Id rich) {
+            if (!traders.find(rich) || permits == 0 || random().chance(0.8)) return;
+            --permits;
+            lender[beggar] = rich;
+            repay.every(random().between(1, 4), beggar);
+            traders.moveTo(traders.clone(traders.find(rich)), land.randomCell(random()));
+            if (wealth.sum() > 5000) permits /= 2;
+        });
+    }
+};
+
+/// Agents with no place, who breed and find each other anywhere, and others on a directed network that grows.
+struct Club : Model {
+    using Model::Model;
+
+    Agents members{*this, "members"};
+    Property<int> dues{members, "dues", Record::Mean};
+    Property<Id> friendOf{members, "friend"};
+    Network roads{*this, "roads", erdosRenyi(30, 0.1, random(), Links::Directed)};
+    NetworkAgents walkers{roads, "walkers"};
+    NetworkAgents scouts{roads, "scouts"};
+    Property<std::uint64_t> met{walkers, "met", Record::Mean};
+
+    void setUp() override {
+        for (int i = 0; i < 50; ++i) members.add();
+        for (int i = 0; i < 40; ++i) walkers.add();
+        for (int i = 0; i < 3; ++i) scouts.add();
+    }
+
+    void step() override {
+        const Agent payer = members.pick(random());
+        dues[members.add()] = 2;
+        dues[members.pick(random())] += ++dues[payer];
+        members.simultaneously([&](Turn& me) {
+            if (const ConstAgent old = members.find(friendOf[me])) dues[me] = (dues[me] + dues[old] + 1) % 100;
+            friendOf[me] = members.id(members.pick(me.random()));
+            while (me.random().chance(0.06)) members.clone(me);
+            if (me.random().chance(0.06)) members.remove(me);
+        });
+        const Node fresh = roads.addNode();
+        roads.link(static_cast<Node>(random().below(fresh)), fresh);
+        roads.link(fresh, static_cast<Node>(random().below(fresh)));
+        walkers.simultaneously([&](Turn& me) {
+            for (const ConstAgent other : walkers.neighbours(me)) met[me] = (met[me] * 3 + walkers.id(other)) % 1000;
+            for (const Link link : roads.linksFrom(walkers.node(me))) met[me] += walkers.countOn(link.node);
+            met[me] += scouts.near(walkers.node(me) / 2).size();
+            walkers.walk(me);
+            if (me.random().chance(0.03)) walkers.clone(me);
+        });
+    }
+};
+
+struct Lottery : Club {
+    using Club::Club;
+    void step() override {
+        members.remove(members.pick(random()));
+        members.remove(members.pick(random()));
+    }
+};
+
 struct Queue : Crowd {
     using Crowd::Crowd;
     void step() override {
@@ -87,11 +199,6 @@ struct Census : Crowd {
     void setUp() override {
         measure("loop", [this] { return std::ranges::distance(people.begin(), Agents::end()); });
     }
-};
-
-struct Club : Model {
-    using Model::Model;
-    Agents members{*this, "members"};
 };
 
 class SpreadModels : public scratch::InScratchFolder {
@@ -113,12 +220,12 @@ protected:
     }
 
     template <class M>
-    static void expectOneHistory() {
-        ASSERT_EQ(runOn<M>(1, "1", 20), "");
-        ASSERT_EQ(runOn<M>(4, "4", 20), "");
+    static void expectOneHistory(const std::vector<std::string>& settings = {}, Tick ticks = 20) {
+        ASSERT_EQ(runOn<M>(1, "1", ticks, settings), "");
+        ASSERT_EQ(runOn<M>(4, "4", ticks, settings), "");
         expectAlike("4");
-        ASSERT_EQ(runOn<M>(2, "resumed", 7), "");
-        for (const auto& [ranks, end] : {std::pair<int, Tick>{1, 11}, {3, 20}}) {
+        ASSERT_EQ(runOn<M>(2, "resumed", 7, settings), "");
+        for (const auto& [ranks, end] : {std::pair<int, Tick>{1, 11}, {3, ticks}}) {
             const auto resume = [&](Peers peers) {
                 resumeRun(loaderOf("model", build<M>), {"resumed", end, 1, peers});
             };
@@ -133,6 +240,20 @@ protected:
 TEST_F(SpreadModels, OnAPlaneOnThreads) { expectOneHistory<Shoal>(); }
 
 TEST_F(SpreadModels, OnAGrid) { expectOneHistory<Crowd>(); }
+
+TEST_F(SpreadModels, TheForagers) { expectOneHistory<examples::Foraging>({}, 45); }
+
+TEST_F(SpreadModels, TheEpidemic) {
+    expectOneHistory<examples::Epidemic>({"population=600", "first_cases=20", "lockdown.day=9"});
+}
+
+TEST_F(SpreadModels, WithClaimsAndEvents) { expectOneHistory<Market>(); }
+
+TEST_F(SpreadModels, FromOneCorner) { expectOneHistory<Market>({"corner=1", "population=30"}); }
+
+TEST_F(SpreadModels, WithFewerAgentsThanRanks) { expectOneHistory<Market>({"population=2"}); }
+
+TEST_F(SpreadModels, WithNoPlaceAndOnANetwork) { expectOneHistory<Club>(); }
 
 TEST_F(SpreadModels, ALargeOneIsThinnedOutAsItIsSetUp) {
     std::vector<std::uint64_t> digests;
@@ -155,7 +276,7 @@ TEST_F(SpreadModels, ALargeOneIsThinnedOutAsItIsSetUp) {
 TEST_F(SpreadModels, WhatCannotBeIsRefusedBeforeAnythingIsWritten) {
     EXPECT_THAT(runOn<Queue>(2, "out", 5), testing::HasSubstr("a sequential update cannot be spread"));
     EXPECT_THAT(runOn<Census>(2, "out", 5), testing::HasSubstr("a loop over the agents cannot be spread"));
-    EXPECT_THAT(runOn<Club>(2, "out", 5), testing::HasSubstr("no grid or plane"));
+    EXPECT_THAT(runOn<Lottery>(2, "out", 5), testing::HasSubstr("in a tick that has removed some"));
     EXPECT_THAT(runOn<Shoal>(3, "out", 5, {"height=2"}), testing::HasSubstr("at most 2 ranks"));
     EXPECT_FALSE(std::filesystem::exists("out"));
 }

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 #include <april/builtin.h>
 #include <april/logic/actor.h>
 #include <april/logic/world.h>
@@ -135,6 +137,14 @@ TEST_F(Spread, WithAllActorsInOneCornerAndEmptyRanks) {
         EXPECT_LT(Territory::of(*model.simulation)->linesOf(0).last, 6);
     };
     EXPECT_EQ(Ranks(4).run(work), "");
+}
+
+TEST_F(Spread, AMappedInputIsNeverSeenInTwoVersions) {
+    scratch::writeFile("input.csv", "x,y\n");
+    const FileText text = FileText::mapped("input.csv");
+    EXPECT_EQ(text.view(), "x,y\n");
+    std::ofstream("input.csv", std::ios::app) << "1,2\n";
+    EXPECT_THROW(static_cast<void>(text.view()), InputError);
 }
 
 TEST_F(Spread, ThroughAScheduledChange) {

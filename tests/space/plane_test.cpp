@@ -168,6 +168,27 @@ TEST(CellField, SharesWithItsNeighboursAndDecays) {
     EXPECT_EQ(grass.total() + seen.ceiling() + values[1], 4400);
 }
 
+TEST(CellField, TakesDepositsAndUpdatesAtOnce) {
+    Sandbox sandbox;
+    const Plane plane(sandbox.model, 3, 1, Edges::Wrap, 1);
+    PlaneAgents ants(plane, "ants");
+    Property<int> load(ants, "load");
+    CellField<int> trail(plane, "trail");
+    for (const double x : {0.2, 0.9, 2.5}) load[ants.add({x, 0.5})] = 10;
+    ants.remove(ants.add({1, 0}));
+    trail.deposit(ants, 1);
+    trail.deposit(ants, load);
+    EXPECT_THAT(trail.values(), testing::ElementsAre(22, 0, 11));
+
+    trail.update([&](Coord cell, Random&) { return trail.at(cell + Coord{-1, 0}); });
+    EXPECT_THAT(trail.values(), testing::ElementsAre(11, 22, 0));
+    EXPECT_THROW(trail.update([&](Coord cell, Random&) { return ++trail[cell]; }), std::logic_error);
+    EXPECT_THAT(trail.values(), testing::ElementsAre(11, 22, 0));
+
+    trail.update([](Coord, Random& random) { return random.below(1'000'000); });
+    EXPECT_NE(trail.values()[0], trail.values()[1]);
+}
+
 TEST(CellField, DiffusionKeepsTheTotalOnAnyThreadsAndInstructionSet) {
     for (const auto& [width, height] : {std::pair(1, 1), {2, 3}, {37, 1}, {500, 300}}) {
         for (const Edges edges : {Edges::Wall, Edges::Wrap}) {

@@ -31,6 +31,8 @@ public:
     /// A reference to a property outlives at least this many births in the turn of an agent of its kind.
     static constexpr Row kBirthRoom = 256;
 
+    using Settle = std::function<void(Agent, std::uint64_t)>;
+
     Agents(Model& model, std::string name);
     Agents(const Agents&) = delete;
     Agents& operator=(const Agents&) = delete;
@@ -40,7 +42,7 @@ public:
     [[nodiscard]] const Table& table() const { return *table_; }
 
     /// The living.
-    [[nodiscard]] Row count() const { return table_->count() + elsewhere_; }
+    [[nodiscard]] Row count() const { return table_->count() + share_.elsewhere; }
     template <class Test>
     [[nodiscard]] Row count(const Test& test) const {
         Row passed = 0;
@@ -131,7 +133,7 @@ public:
     /// itself. Then `settle(Agent, what)` is called for each claim of an agent that still lives, and may do anything.
     /// If a rule throws, nothing has changed.
     template <class Rule>
-    void simultaneously(const Rule& rule, const std::function<void(Agent, std::uint64_t)>& settle = {}) {
+    void simultaneously(const Rule& rule, const Settle& settle = {}) {
         const auto stretch = [&](Row first, Row last, const Draws& draws, std::vector<Turn::Request>& requests) {
             const Id* ids = table_->ids().data();
             for (Row row = first; row < last; ++row) {
@@ -172,7 +174,7 @@ public:
     };
     [[nodiscard]] Iterator begin() const {
         if (!model_->isWhole()) [[unlikely]]
-            model_->requireWhole("a loop over the agents");
+            prepareLoop();
         return Iterator(*this);
     }
     [[nodiscard]] static std::default_sentinel_t end() { return {}; }
@@ -191,8 +193,8 @@ protected:
     /// A new row is hidden from the space until admit(), so that its place can be set first.
     Row addRow() {
         model_->requireSequential();
-        if (model_->isSpread()) [[unlikely]]
-            limitCommonRows();
+        if (model_->spread() != nullptr) [[unlikely]]
+            expectNewcomer();
         return table_->add(newId());
     }
     Row copyRow(Agent parent) { return table_->addCopy(newId(), rowOfParent(parent)); }
@@ -220,16 +222,19 @@ protected:
     virtual void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) {}
     /// A simultaneous update begins, whose answers must not depend on the index's past.
     virtual void refreshIndex() {}
-    /// Of cells. Children are numbered by their parents', so that each rank can number its own.
+    /// Whether rows lie on lines of cells. Children are then numbered by their parents', so that each rank can number
+    /// its own.
+    [[nodiscard]] virtual bool hasLines() const { return false; }
     [[nodiscard]] virtual std::uint32_t lineOf(Row /*row*/) const { return 0; }
-    /// In a model that is spread, the space keeps track of rows only during a simultaneous update: it is told that all
-    /// of them enter, and that those from `first` on leave.
-    virtual void enterSpace() {}
+    /// In a model that is spread, the space keeps track of a rank's own rows only during a simultaneous update. It is
+    /// told that those from `first` on enter or leave.
+    virtual void enterSpace(Row /*first*/) {}
     virtual void leaveSpace(Row /*first*/) {}
 
 private:
     friend class Model;
     friend class AnyProperty;
+    friend class ModelRanks;
 
     using Stretch = std::function<void(Row, Row, const Draws&, std::vector<Turn::Request>&)>;
 
@@ -255,6 +260,17 @@ private:
         Row size;
         Buffer<Row> order;
         ShortList<Fetched, 16> fetched;
+    };
+
+    /// This rank's part of the kind, in a model that is spread.
+    struct Share {
+        Row elsewhere = 0;                ///< The living that are not in this table; it wraps around.
+        Row ownRows = 0;                  ///< The common rows come after them.
+        std::vector<Row> ghosts;          ///< In order.
+        std::uint64_t removed = 0;        ///< On all ranks, common rows apart.
+        std::uint64_t removedBefore = 0;  ///< The same, as the tick began.
+        bool allInSight = false;          ///< Whether rules get every other rank's rows as ghosts.
+        mutable std::atomic<bool> allWanted = false;
     };
 
     Id newId() {
@@ -300,14 +316,15 @@ private:
     void updateProperties();
     void turnOver(bool intoTick);
     void restamp();
-    void limitCommonRows() const;
+    void expectNewcomer() const;
+    void prepareLoop() const;
     void request(Turn& turn, Turn::Request::Kind kind) const;
-    void runSimultaneously(const Stretch& stretch, const std::function<void(Agent, std::uint64_t)>& settle);
+    void runSimultaneously(const Stretch& stretch, const Settle& settle);
     void runRules(const Stretch& stretch, const Draws& draws);
     void copyColumns(std::size_t first, std::size_t last, bool toDrafts);
     [[nodiscard]] std::vector<Turn::Request> sortedRequests(const Draws& ranks) const;
-    void settleRequests(std::span<const Turn::Request> requests,
-                        const std::function<void(Agent, std::uint64_t)>& settle);
+    void giveBirths(std::span<const Turn::Request> births);
+    void settleClaim(Agent claimant, std::uint64_t what, const Settle& settle);
     [[noreturn]] void refuseRemovedParent() const;
     [[noreturn]] void refuse(ConstAgent agent) const;
 
@@ -326,9 +343,7 @@ private:
     Row parentRoom_ = 0;   ///< 0 outside a sequential update.
     Buffer<Row> parents_;  ///< Of the children that cloneIf() has promised.
     Buffer<Row> order_;
-    Row elsewhere_ = 0;        ///< The living of the other ranks, less the ghosts; it wraps around.
-    Row ownRows_ = 0;          ///< In a model that is spread, every rank has added the rows from here on.
-    std::vector<Row> ghosts_;  ///< In order.
+    Share share_;
     std::vector<AnyProperty*> properties_;
     std::vector<Bytes> drafts_;  ///< For each column, its values for after a simultaneous update.
     PerWorker<std::vector<Turn::Request>> requests_;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include <orrery/engine/buffer.h>
 #include <orrery/engine/types.h>
@@ -53,9 +54,10 @@ decltype(auto) withValueType(ValueType type, const Visit& visit) {
 }
 
 struct ColumnOptions {
-    std::uint32_t width = 1;  ///< Values a row, side by side.
-    bool account = false;     ///< Its values are Energy that the audit counts as bound.
-    bool averaged = false;    ///< A run records its mean, as TABLE.COLUMN.
+    std::uint32_t width = 1;            ///< Values a row, side by side.
+    bool account = false;               ///< Its values are Energy that the audit counts as bound.
+    bool averaged = false;              ///< A run records its mean, as TABLE.COLUMN.
+    std::vector<std::string> labels{};  ///< The names of the values 0, 1, ..., for pictures. No part of the state.
 };
 
 /// One property of every row of a table, described so that code which does not know the model can read it.

@@ -22,7 +22,7 @@
 namespace orrery {
 
 class Agents;
-class Borderland;
+class ModelRanks;
 
 template <class T>
     requires std::is_arithmetic_v<T>
@@ -52,6 +52,7 @@ public:
 class Model : public Part {
 public:
     Model(Simulation& simulation, Parameters& parameters);
+    ~Model() override;
 
     /// Makes a model of type M, sets it up, and makes it the simulation's tick.
     template <std::derived_from<Model> M>
@@ -86,7 +87,11 @@ public:
     template <class Read>
     void measure(std::string name, Read read) {
         requireNoTick(name);
-        simulation_->addMeasure(std::move(name), [read] { return toNumber(read()); });
+        simulation_->addMeasure(std::move(name), [this, read] {
+            const Number value = toNumber(read());
+            keepOwnAgents();
+            return value;
+        });
     }
 
     /// Makes a number that is part of the state, and is measured under its name.
@@ -123,18 +128,20 @@ public:
 
     [[nodiscard]] bool isSimultaneous() const { return simultaneous_; }
 
-    /// For spaces: whether it is spread over ranks, and whether this one still has all the agents, as in setUp().
-    [[nodiscard]] bool isSpread() const { return spread_; }
+    /// For spaces. Calls `rules(draws)` while nothing shared may change, perhaps more than once, and then `commit`,
+    /// with the lots that settle contests.
+    void updateAtOnce(const std::function<void(const Draws&)>& rules, const std::function<void(const Draws&)>& commit);
+
+    /// For spaces: null unless it is spread over ranks, and whether this one still has all the agents, as in setUp().
+    [[nodiscard]] ModelRanks* spread() const { return spread_.get(); }
     [[nodiscard]] bool isWhole() const { return isWhole_; }
     /// Throws CannotSpread unless it is whole.
     void requireWhole(std::string_view what) const;
-    /// Keeps only its own of the agents that all ranks have added, which ends all handles.
-    void dropOthersAgents();
-    /// Null until its first space sets it.
-    [[nodiscard]] std::shared_ptr<Borderland>& borderland() { return borderland_; }
+    /// Of several ranks, each is left with its own agents only, which ends all handles.
+    void keepOwnAgents() const;
 
     /// The model's state is in the parts that it added.
-    [[nodiscard]] std::uint64_t digest() const override { return 0; }
+    [[nodiscard]] std::uint64_t digest() const override;
     /// Both throw ArchiveError during a tick, or if a plain member has changed since setUp().
     void save(Archive& archive) const override;
     void load(const Archive& archive) override;
@@ -146,6 +153,7 @@ protected:
 
 private:
     friend class Agents;
+    friend class ModelRanks;
 
     void start(std::span<const std::byte> whole);
     void requireNoTick(const std::string& measure) const;
@@ -154,24 +162,11 @@ private:
     void setSimultaneous(bool simultaneous);
     [[noreturn]] static void refuseSharedChange();
 
-    [[nodiscard]] std::vector<Table*> tables() const;
-    /// After rows have come or gone.
-    void regroup();
-    /// Leaves each rank with its own agents and lines only.
-    void shareOut(bool mayBalance);
-    void shareOutLoaded();
-    /// Runs the rules of a simultaneous update, and leaves the ghosts until closeHalo().
-    void runWithGhosts(const std::function<void()>& rules);
-    void openHalo();
-    void closeHalo();
-
     Simulation* simulation_;
     Parameters* parameters_;
     std::vector<Agents*> kinds_;
     std::uint64_t updates_ = 0;  ///< Simultaneous ones in this tick: each has random numbers of its own.
-    std::shared_ptr<Borderland> borderland_;
-    Id firstNewborn_ = kNoId;
-    bool spread_;
+    std::unique_ptr<ModelRanks> spread_;
     bool isWhole_ = true;
     bool ticking_ = false;
     bool simultaneous_ = false;

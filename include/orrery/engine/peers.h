@@ -162,6 +162,24 @@ public:
     /// Gives each rank its parcel, this one included, and returns those that came.
     [[nodiscard]] Parcels exchange(Parcels sent) const;
 
+    /// The same, and calls `take(parcel)` until all that came has been taken, from the lowest rank's on.
+    template <class Take>
+    void deliver(Parcels sent, const Take& take) const {
+        for (Parcel& parcel : exchange(std::move(sent))) {
+            while (parcel.hasMore()) take(parcel);
+        }
+    }
+
+    /// All ranks' values, end to end.
+    template <class T>
+    [[nodiscard]] std::vector<T> gatherAll(std::span<const T> own) const {
+        Parcel parcel;
+        parcel.putBytes(std::as_bytes(own));
+        std::vector<T> all;
+        deliver(Parcels(count(), parcel), [&](Parcel& others) { all.push_back(others.take<T>()); });
+        return all;
+    }
+
     /// An even share of `size` things: the first, and the one past the last.
     [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> shareOf(std::uint64_t size) const;
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <orrery/engine/agents.h>
 #include <orrery/engine/column.h>
@@ -86,6 +87,9 @@ public:
     Property(Agents& kind, std::string name, Record record = Record::Nothing)
         : AnyProperty(kind, std::move(name), valueTypeOf<typename PropertyLayout<T>::Value>(),
                       {.width = PropertyLayout<T>::kWidth, .averaged = record == Record::Mean}) {}
+    /// With the names that pictures give to the values 0, 1, ...
+    Property(Agents& kind, std::string name, std::vector<std::string> labels)
+        : AnyProperty(kind, std::move(name), valueTypeOf<T>(), {.labels = std::move(labels)}) {}
 
     T& operator[](Agent agent) { return values()[rowToChange(agent)]; }
     const T& operator[](ConstAgent agent) const { return values()[rowToRead(agent)]; }

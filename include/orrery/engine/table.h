@@ -198,8 +198,19 @@ public:
     void dismiss(Row row);
     /// A table in order of id then needs sortById().
     Row unpack(Parcel& parcel, Seat seat);
-    /// Takes back the counting of rows that every rank has added, on all ranks but one.
-    void disown(std::uint64_t rows) { added_ -= rows; }
+
+    /// Bytes that belong to each row without being a column, and travel with it.
+    struct Luggage {
+        Bytes* bytes;
+        std::size_t rowBytes;
+    };
+    /// The rank that a row belongs on.
+    using Homes = std::function<int(Row)>;
+    /// Sends these rows home and takes in what the other ranks send, which may leave gaps. Each rank must call it.
+    void send(std::vector<Row> leaving, const Homes& homeOf, std::span<const Luggage> luggage = {});
+
+    /// While it echoes, it repeats births and deaths that another rank counts and tells its observer of.
+    void setEchoing(bool echoes) { counts_ = echoes ? 0 : 1; }
 
     /// Closes the gaps, and puts the rows in order of id. It is quick if only some at the end are not.
     void sortById(const Workers& workers);
@@ -246,7 +257,7 @@ private:
         makeRoom(1);
         if (index_) index(id, rows_);
         ids_[rows_] = id;
-        ++added_;
+        added_ += counts_;
         return rows_++;
     }
 
@@ -275,6 +286,7 @@ private:
     Row capacity_ = 0;
     Row everUsed_ = 0;  ///< No commit has touched the rows from here on, so past the last they are still zero.
     std::uint64_t added_ = 0;
+    std::uint64_t counts_ = 1;  ///< What a birth counts for.
     Row gapCount_ = 0;
     Buffer<Row> gaps_;  ///< Has room for one more than the capacity.
     std::vector<Row> fillers_;

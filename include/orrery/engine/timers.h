@@ -92,6 +92,9 @@ public:
         if (!wheel_.isQuietAt(now)) fireDue(now);
     }
 
+    /// For the action of a timer whose owner is `first`: that, and the owners of the timers still to fire, in order.
+    [[nodiscard]] std::vector<Id> ownersDue(Id first) const;
+
     /// Shows the timers that wait, in no particular order. `visit` must not change the queue.
     void forEach(const std::function<void(const Alarm&, const Timer&, const TimerHandler&)>& visit) const;
     /// 0 for a queue that was never used.

@@ -7,6 +7,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <orrery/engine/parameters.h>
@@ -20,10 +21,25 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// The contents of a file, which all copies of this share.
+class FileText {
+public:
+    FileText(std::string text);
+    /// Leaves them in the system's cache of the file, which the ranks of a machine share and which gives way when
+    /// memory is short. The file must not be empty.
+    [[nodiscard]] static FileText mapped(const std::filesystem::path& file);
+
+    /// Throws InputError if a mapped file has been written to.
+    [[nodiscard]] std::string_view view() const { return view_(); }
+
+private:
+    std::function<std::string_view()> view_;
+};
+
 /// A file that a run's folder keeps a copy of.
 struct InputFile {
     std::filesystem::path name;  ///< Within the folder.
-    std::string contents;
+    FileText contents;
 };
 
 /// Which world to build.

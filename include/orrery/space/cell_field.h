@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <type_traits>
+#include <unordered_map>
 #include <utility>
 
 #include <orrery/engine/buffer.h>
 #include <orrery/engine/column.h>
+#include <orrery/engine/property.h>
 #include <orrery/engine/vec2.h>
 #include <orrery/space/field.h>
 #include <orrery/space/grid.h>
@@ -38,8 +42,13 @@ public:
     /// In a model that is spread, a rank has all the cells at first, and its own lines only after this.
     void split();
     /// Sequential code runs on all ranks alike, so each first fetches what it reads: one cell, or all.
-    void fetch(Cell cell, const Extent& space);
+    [[nodiscard]] std::byte* fetch(Cell cell, const Extent& space);
     void fetchAll(const Extent& space);
+
+    /// Runs `change`, in which each rank changes only its own lines.
+    void changeOwnLines(const std::function<void()>& change);
+    /// Calls `draftLine(y, draws, values)` for each line, as a simultaneous update, and then takes the values over.
+    void update(Model& model, const std::function<void(std::uint32_t, const Draws&, std::byte*)>& draftLine);
 
     /// For floats and doubles: see CellField.
     void diffuse(double share, Neighbourhood around, const Workers& workers);
@@ -49,12 +58,17 @@ private:
     template <class Visit>
     decltype(auto) withValues(const Visit& visit) const;
     void requireShare(double share) const;
-
-    /// Those that are up to date.
-    [[nodiscard]] Lines heldLines() const { return isSplit_ ? ownLines() : Field::ownLines(); }
+    void forEachLine(const Workers& workers, const std::function<void(std::uint32_t)>& visit) const;
+    [[nodiscard]] std::span<std::byte> draftOf(std::uint32_t line) const;
+    void takeOverDrafts(const Workers& workers) const;
+    void borrow(const std::vector<Cell>& cells);
 
     Territory* territory_;
     bool isSplit_ = false;
+    bool wasFetched_ = false;  ///< Whether code may hold a span of all the cells.
+    /// The cells that all ranks have fetched, with the bits of those that another owns.
+    std::unordered_map<Cell, std::uint64_t> loans_;
+    std::uint64_t round_ = 0;  ///< Of claims or events, that the loans are for.
     ValueType type_;
     std::size_t size_;
     Bytes values_;
@@ -78,11 +92,11 @@ public:
 
     /// Reads a cell, also during a simultaneous update. Beyond a wall, a Coord throws std::out_of_range and a Vec2
     /// gives the cell at the wall.
-    [[nodiscard]] T at(Coord cell) const { return valueOf(space_->number(cell)); }
+    [[nodiscard]] T at(Coord cell) const { return valueOf(cellUnder(cell)); }
     [[nodiscard]] T at(Vec2 place) const { return valueOf(cellUnder(place)); }
 
     /// For changing.
-    T& operator[](Coord cell) { return toChange(space_->number(cell)); }
+    T& operator[](Coord cell) { return toChange(cellUnder(cell)); }
     T& operator[](Vec2 place) { return toChange(cellUnder(place)); }
 
     /// Every cell, by its number: `for (auto& value : field.cells())`.
@@ -94,6 +108,29 @@ public:
     [[nodiscard]] std::span<const T> values() const {
         state_->fetchAll(*space_);
         return values_;
+    }
+
+    /// Gives every cell the value `rule(Coord, Random&)`, all at once and on every core. The rule reads the model as it
+    /// was, and changes nothing.
+    template <class Rule>
+    void update(const Rule& rule) {
+        state_->update(
+            space_->model(), [&rule, width = space_->width()](std::uint32_t y, const Draws& draws, std::byte* line) {
+                for (int x = 0; x < width; ++x) {
+                    Random random = draws.of((Id{y} << 32) + x);
+                    reinterpret_cast<T*>(line)[x] = static_cast<T>(rule(Coord{x, static_cast<int>(y)}, random));
+                }
+            });
+    }
+
+    /// Each agent of a kind, oldest first, adds to the cell under it: a number, or its value of a property.
+    template <class Kind>
+    void deposit(const Kind& kind, T amount) {
+        depositEach(kind, [amount](ConstAgent) { return amount; });
+    }
+    template <class Kind, class Amount>
+    void deposit(const Kind& kind, const Property<Amount>& amount) {
+        depositEach(kind, [&amount](ConstAgent agent) { return static_cast<T>(amount[agent]); });
     }
 
     [[nodiscard]] double total() const {
@@ -119,7 +156,7 @@ public:
 private:
     [[nodiscard]] T& valueOf(Cell cell) const {
         if (space_->territory() != nullptr) [[unlikely]]
-            state_->fetch(cell, *space_);
+            return *reinterpret_cast<T*>(state_->fetch(cell, *space_));
         return values_[cell];
     }
 
@@ -128,6 +165,21 @@ private:
         return valueOf(cell);
     }
 
+    template <class Kind, class AmountOf>
+    void depositEach(const Kind& kind, const AmountOf& amountOf) {
+        space_->model().requireSequential();
+        space_->model().keepOwnAgents();
+        state_->changeOwnLines([&] {
+            const auto add = [&](Agent agent) { values_[cellUnder(kind.position(agent))] += amountOf(agent); };
+            if (space_->model().isWhole()) {
+                for (const Agent agent : kind) add(agent);
+            } else {
+                for (const Row row : kind.table().rowsById()) add(kind.at(row));
+            }
+        });
+    }
+
+    [[nodiscard]] Cell cellUnder(Coord cell) const { return space_->number(cell); }
     [[nodiscard]] Cell cellUnder(Vec2 place) const {
         const Bounds& bounds = space_->bounds();
         return bounds.cellAt(bounds.confineX(place.x), bounds.confineY(place.y));

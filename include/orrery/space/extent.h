@@ -10,6 +10,8 @@
 
 namespace orrery {
 
+class AreaBorders;
+
 /// What a grid and a plane share: a size and edges. Each has a picture in a run's report.
 class Extent {
 public:
@@ -45,8 +47,9 @@ public:
         }
     }
     void noteField(const std::byte* values, std::size_t cellBytes) const { fields_.emplace_back(values, cellBytes); }
-    /// Null unless the model is spread over ranks.
+    /// Both are null unless the model is spread over ranks.
     [[nodiscard]] Territory* territory() const { return territory_; }
+    [[nodiscard]] AreaBorders* borders() const { return borders_; }
     /// Every query says how far it looks from a height. Throws CannotSpread where this rank cannot know the answer.
     void look(double y, double radius) const {
         if (territory_ != nullptr) [[unlikely]]
@@ -67,6 +70,7 @@ private:
 
     Model* model_;
     Territory* territory_ = nullptr;
+    AreaBorders* borders_ = nullptr;
     Bounds bounds_;
     Area* area_;
     std::size_t map_;

@@ -126,8 +126,9 @@ private:
     void reviewDrafts(Row rows, const Draws& ranks) final;
     /// Each is a mover's lot and row. Takes out those who lose their cell to a mover of another rank.
     void yieldAcrossBorders(std::vector<std::pair<std::uint64_t, Row>>& movers) const;
+    [[nodiscard]] bool hasLines() const final { return true; }
     [[nodiscard]] std::uint32_t lineOf(Row row) const final { return y_.values()[row]; }
-    void enterSpace() final;
+    void enterSpace(Row first) final;
     void leaveSpace(Row first) final;
 
     Grid* grid_;

@@ -9,6 +9,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include <orrery/engine/buffer.h>
 #include <orrery/engine/property.h>
@@ -20,7 +21,7 @@ namespace orrery {
 /// A count is then one load, and a change adds a vector to each line of a neighbourhood.
 class LabelTallies {
 public:
-    /// Beyond these limits, with Capacity::Many and on several ranks, neighbours are counted one by one.
+    /// Beyond these limits, and with Capacity::Many, neighbours are counted one by one.
     static constexpr int kMaxRadius = 7;
     static constexpr std::size_t kLabels = 16;
 
@@ -35,8 +36,8 @@ public:
 
     /// Of the kind's agents around the one in `row`, how many have this label.
     [[nodiscard]] int countAround(Row row, std::uint8_t label) const {
-        if (label >= kLabels || origins_[label] == nullptr) [[unlikely]]
-            return countOneByOne(row, label);
+        if (label >= readAtOnce_ || origins_[label] == nullptr) [[unlikely]]
+            return countSlowly(row, label);
         return static_cast<int>(*tallyAt(label, kind_->placeOf(row)));
     }
 
@@ -85,15 +86,16 @@ private:
     void recount();
     void relabel(Row row, std::uint8_t label);
     [[gnu::noinline]] void tallyOneByOne(Coord cell, std::uint8_t label, int change);
-    [[nodiscard]] int countOneByOne(Row row, std::uint8_t label) const;
+    [[nodiscard]] int countSlowly(Row row, std::uint8_t label) const;
 
     GridAgents* kind_;
     Property<std::uint8_t>* column_;
     Neighbourhood around_;
     bool wraps_;
-    std::size_t tallied_ = 0;                ///< kLabels, or 0 if none are.
-    std::ptrdiff_t stride_;                  ///< One margin serves as the east of a line and the west of the next.
-    std::ptrdiff_t corner_ = 0;              ///< From a cell to the start of its neighbourhood's first Line.
+    std::size_t tallied_ = 0;     ///< kLabels, or 0 if none are.
+    std::size_t readAtOnce_ = 0;  ///< The same, but 0 on several ranks, where the halo must be checked first.
+    std::ptrdiff_t stride_;       ///< One margin serves as the east of a line and the west of the next.
+    std::ptrdiff_t corner_ = 0;   ///< From a cell to the start of its neighbourhood's first Line.
     std::array<Tally*, kLabels> origins_{};  ///< Cell (0, 0) of each label that has been used.
     std::array<Buffer<Tally>, kLabels> planes_;
     Line shape_[(2 * kMaxRadius) + 1]{};  ///< 1 in each cell of the neighbourhood.
@@ -109,6 +111,9 @@ public:
     /// `around` is the neighbourhood that is counted.
     Label(GridAgents& kind, std::string name, Neighbourhood around = moore(), Record record = Record::Nothing)
         : column_(kind, std::move(name), record), tallies_(kind, column_, around) {}
+    /// With the names that pictures give to the values 0, 1, ...
+    Label(GridAgents& kind, std::string name, Neighbourhood around, std::vector<std::string> labels)
+        : column_(kind, std::move(name), std::move(labels)), tallies_(kind, column_, around) {}
 
     T operator[](ConstAgent agent) const { return static_cast<T>(column_[agent]); }
     T operator[](Turn& agent) { return static_cast<T>(column_[agent]); }

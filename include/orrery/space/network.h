@@ -13,6 +13,8 @@
 
 namespace orrery {
 
+class NetworkBorders;
+
 /// An edge as seen from one of its ends.
 struct Link {
     Node node;  ///< The other end.
@@ -94,6 +96,7 @@ public:
 
 private:
     friend class NetworkAgents;
+    friend class NetworkBorders;
 
     [[nodiscard]] std::vector<Link>& out(Node node) const { return state_->out_[checked(node)]; }
     [[nodiscard]] std::vector<Link>& in(Node node) const { return directed() ? state_->in_[checked(node)] : out(node); }
@@ -102,6 +105,7 @@ private:
 
     Model* model_;
     NetworkLinks* state_;
+    const NetworkBorders* borders_ = nullptr;  ///< Unless the model is spread over ranks.
 };
 
 /// A kind of agent that lives on the nodes of a Network, any number on each. Its column "node" changes only through
@@ -131,9 +135,9 @@ public:
 
     /// Those of this kind on a node.
     [[nodiscard]] AgentList on(Node node) const;
-    [[nodiscard]] Row countOn(Node node) const { return static_cast<Row>(rowsAt(network_->checked(node)).size()); }
+    [[nodiscard]] Row countOn(Node node) const { return static_cast<Row>(rowsAt(seen(node)).size()); }
     /// Nobody if there are none.
-    [[nodiscard]] Agent pickOn(Node node, Random& random) const { return pickAt(network_->checked(node), random); }
+    [[nodiscard]] Agent pickOn(Node node, Random& random) const { return pickAt(seen(node), random); }
 
     /// Those of this kind on a node and on the nodes that its edges lead to.
     [[nodiscard]] AgentList near(Node node) const { return gather(node, kNoRow); }
@@ -141,6 +145,13 @@ public:
     [[nodiscard]] AgentList neighbours(ConstAgent agent) const { return gather(node(agent), rowToRead(agent)); }
 
 private:
+    /// Every query passes its node through this.
+    [[nodiscard]] Node seen(Node node, bool withNeighbours = false) const {
+        if (network_->borders_ != nullptr) [[unlikely]]
+            lookAcrossBorders(node, withNeighbours);
+        return network_->checked(node);
+    }
+    void lookAcrossBorders(Node node, bool withNeighbours) const;
     [[nodiscard]] AgentList gather(Node centre, Row except) const;
 
     void enter(Row row) final { list(row, node_.values()[row]); }
@@ -148,6 +159,8 @@ private:
     void buildIndex(SiteIndex& index) const final;
     void loaded() final;
     void reviewDrafts(Row rows, const Draws& ranks) final;
+    void enterSpace(Row /*first*/) final { discardIndex(); }
+    void leaveSpace(Row /*first*/) final { discardIndex(); }
 
     const Network* network_;
     Property<Node> node_{*this, "node"};

@@ -126,8 +126,9 @@ private:
     void loaded() final;
     void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) final { state_.discard(); }
     void refreshIndex() final { state_.newTick(); }
+    [[nodiscard]] bool hasLines() const final { return true; }
     [[nodiscard]] std::uint32_t lineOf(Row row) const final { return static_cast<std::uint32_t>(y_.values()[row]); }
-    void enterSpace() final { state_.discard(); }
+    void enterSpace(Row /*first*/) final { state_.discard(); }
     void leaveSpace(Row /*first*/) final { state_.discard(); }
 
     const Plane* plane_;

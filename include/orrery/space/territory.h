@@ -20,12 +20,6 @@ class Field;
 /// The calls that send anything must be made on every rank.
 class Territory {
 public:
-    /// Bytes that belong to each row of a table without being a column, and travel with it.
-    struct Luggage {
-        Bytes* bytes;
-        std::size_t rowBytes;
-    };
-
     /// In even bands. Throws std::invalid_argument if there are more ranks than lines.
     Territory(Bounds bounds, Peers peers);
 
@@ -54,18 +48,15 @@ public:
         if (!sees(reachFor(y, radius))) refuseSight();
     }
 
-    /// Calls `visit(rank)` for each rank but this one that owns the line or has it in its halo.
-    template <class Visit>
-    void forEachWatcher(std::uint32_t line, const Visit& visit) const {
-        // Northwards from its owner and then southwards, as far as any sees it.
-        const int owner = ownerOf(line);
-        int left = peers_.count();
-        for (const int step : {1, peers_.count() - 1}) {
-            int rank = step == 1 ? owner : (owner + step) % peers_.count();
-            for (; left > 0 && distance(linesOf(rank), line) <= halo_; --left, rank = (rank + step) % peers_.count()) {
-                if (rank != peers_.rank()) visit(rank);
-            }
+    /// Shows each item to the ranks but this one that own its line, `lineOf(item)`, or have it in their halo:
+    /// `put(item, parcel)` packs it here, and `take(parcel)` unpacks it there.
+    template <class Items, class LineOf, class Put, class Take>
+    void showToWatchers(const Items& items, const LineOf& lineOf, const Put& put, const Take& take) const {
+        Parcels parcels = peers_.parcels();
+        for (const auto& item : items) {
+            forEachWatcher(static_cast<std::uint32_t>(lineOf(item)), [&](int rank) { put(item, parcels[rank]); });
         }
+        peers_.deliver(std::move(parcels), take);
     }
 
     /// The living rows that are not on this rank's lines, in order.
@@ -80,15 +71,29 @@ public:
 
     // Moving
 
-    /// Sends each row that is not on this rank's lines to its owner. That may leave gaps.
-    void sendHome(Table& table, std::span<const Luggage> luggage = {}) const;
+    [[nodiscard]] Table::Homes homesOf(const Table& table) const;
 
-    /// Whether some rank has clearly more than its share of the work.
-    [[nodiscard]] bool isUneven(std::span<Table* const> tables) const;
-    /// Moves the borders so that all have the same work, and the fields' cells with them. Call sendHome() next.
-    void balance(std::span<Table* const> tables, std::span<Field* const> fields);
+    /// Call it in each tick, and for tables that are `fresh` from set-up or a snapshot. If it is time, and some rank
+    /// has clearly more than its share of the work, it moves the borders and the fields' cells with them, and returns
+    /// true. Send the foreign rows home next.
+    bool rebalance(const Simulation& simulation, std::span<Table* const> tables, bool fresh);
 
 private:
+    template <class Visit>
+    void forEachWatcher(std::uint32_t line, const Visit& visit) const {
+        // Northwards from its owner and then southwards, as far as any sees it.
+        const int owner = ownerOf(line);
+        int left = peers_.count();
+        for (const int step : {1, peers_.count() - 1}) {
+            int rank = step == 1 ? owner : (owner + step) % peers_.count();
+            for (; left > 0 && distance(linesOf(rank), line) <= halo_; --left, rank = (rank + step) % peers_.count()) {
+                if (rank != peers_.rank()) visit(rank);
+            }
+        }
+    }
+
+    [[nodiscard]] bool isUneven(std::span<Table* const> tables) const;
+    void balance(std::span<Table* const> tables, std::span<Field* const> fields);
     /// In lines; 0 for one of them.
     [[nodiscard]] std::uint32_t distance(Lines lines, std::uint32_t line) const;
     [[nodiscard]] std::uint64_t workOfCells(std::uint32_t lines) const;

@@ -1,6 +1,7 @@
 #include "april/life/borders.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "april/life/life.h"
 
@@ -55,23 +56,19 @@ Points Borders::ghostsOf(const Kind& kind) const {
 }
 
 void Borders::swapGhosts(const Points& shown, Points& seen) const {
-    const orrery::Peers& peers = territory_->peers();
-    orrery::Parcels parcels = peers.parcels();
-    for (std::size_t i = 0; i < shown.ids.size(); ++i) {
-        territory_->forEachWatcher(static_cast<std::uint32_t>(shown.y[i]),
-                                   [&](int rank) { parcels[rank].put(Ghost{shown.ids[i], shown.x[i], shown.y[i]}); });
-    }
-    for (orrery::Parcel& parcel : peers.exchange(std::move(parcels))) {
-        while (parcel.hasMore()) {
+    std::vector<std::size_t> all(shown.ids.size());
+    std::iota(all.begin(), all.end(), 0);
+    territory_->showToWatchers(
+        all, [&](std::size_t i) { return shown.y[i]; },
+        [&](std::size_t i, orrery::Parcel& parcel) { parcel.put(Ghost{shown.ids[i], shown.x[i], shown.y[i]}); },
+        [&](orrery::Parcel& parcel) {
             const auto ghost = parcel.take<Ghost>();
             seen.add(ghost.id, ghost.x, ghost.y);
-        }
-    }
+        });
 }
 
 void Borders::migrate() const {
-    constexpr orrery::Tick kTicksBetweenBalances = 8;
-    if (territory_ != nullptr) migrate(life_->simulation.time() % kTicksBetweenBalances == 0);
+    if (territory_ != nullptr) migrate(false);
 }
 
 void Borders::settle() const {
@@ -80,16 +77,13 @@ void Borders::settle() const {
     life_->closeGaps();
 }
 
-void Borders::migrate(bool mayBalance) const {
-    const std::vector<orrery::Table*> tables = life_->tables();
-    if (mayBalance && (!life_->ticking || territory_->isUneven(tables))) {
-        territory_->balance(tables, life_->simulation.all<orrery::Field>());
-    }
+void Borders::migrate(bool fresh) const {
+    territory_->rebalance(life_->simulation, life_->tables(), fresh);
     for (const auto& kind : life_->kinds) {
         kind->reserveClaims(kind->table->rows());
-        std::vector<orrery::Territory::Luggage> claims;
+        std::vector<orrery::Table::Luggage> claims;
         for (ClaimColumn& claim : kind->claims) claims.push_back({&claim.wishes, claim.rowBytes});
-        territory_->sendHome(*kind->table, claims);
+        kind->table->send(territory_->foreignRows(*kind->table), territory_->homesOf(*kind->table), claims);
         kind->claimRows = kind->table->rows();
     }
 }

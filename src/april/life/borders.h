@@ -53,7 +53,7 @@ public:
     void settle() const;
 
 private:
-    void migrate(bool mayBalance) const;
+    void migrate(bool fresh) const;
 
     Life* life_;
     orrery::Territory* territory_;

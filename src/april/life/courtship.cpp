@@ -69,18 +69,16 @@ void Courtship::pairAcrossBorders(Kind& kind, const orrery::Draws& draws) {
         parcel.put(points_.ids[other]);
         kind.table->pack(willing_[i], parcel);
     }
-    for (orrery::Parcel& parcel : territory.peers().exchange(std::move(parcels))) {
-        while (parcel.hasMore()) {
-            const auto own = parcel.take<Id>();
-            const Row visitor = kind.table->unpack(parcel, orrery::Table::Seat::Last);
-            visitors_.emplace_back(kind.table, visitor);
-            const Id suitor = kind.columns.id[visitor];
-            const auto mutual = sent.find({own, suitor});
-            if (mutual == sent.end()) continue;
-            const Row row = mutual->second;
-            couples_.push_back(draws.rank(own) < draws.rank(suitor) ? Couple{row, visitor} : Couple{kNoRow, row});
-        }
-    }
+    territory.peers().deliver(std::move(parcels), [&](orrery::Parcel& parcel) {
+        const auto own = parcel.take<Id>();
+        const Row visitor = kind.table->unpack(parcel, orrery::Table::Seat::Last);
+        visitors_.emplace_back(kind.table, visitor);
+        const Id suitor = kind.columns.id[visitor];
+        const auto mutual = sent.find({own, suitor});
+        if (mutual == sent.end()) return;
+        const Row row = mutual->second;
+        couples_.push_back(draws.rank(own) < draws.rank(suitor) ? Couple{row, visitor} : Couple{kNoRow, row});
+    });
 }
 
 void Courtship::dismissVisitors() {

@@ -76,13 +76,17 @@ void printParameter(const Parameter& parameter) {
     fmt::print("  {:<30} {}{}\n", parameter.name + '=' + toString(parameter.value), parameter.description, range);
 }
 
-ProgressBar::State progressOf(const LoadedModel& model) {
+/// Every rank must ask.
+std::uint64_t countLiving(const Simulation& simulation) {
     std::uint64_t living = 0;
-    for (const Table* table : model.simulation->all<Table>()) living += table->count();
+    for (const Table* table : simulation.all<Table>()) living += table->count();
+    return simulation.peers().sum(living);
+}
+
+ProgressBar::State progressOf(const LoadedModel& model, std::uint64_t living) {
     const Tick now = model.simulation->time();
     return {now, model.plan.ticks,
-            fmt::format("tick {} of {}, {} alive{}", grouped(now), grouped(model.plan.ticks), grouped(living),
-                        model.simulation->peers().several() ? " on this rank" : "")};
+            fmt::format("tick {} of {}, {} alive", grouped(now), grouped(model.plan.ticks), grouped(living))};
 }
 
 /// Calls `go(options)` with a progress bar, and with Ctrl-C as a request to save and end. Then says how it went.
@@ -90,15 +94,17 @@ RunResult attend(const Program& program, const Arguments& arguments,
                  const std::function<RunResult(const RunOptions&)>& go) {
     const Interruption interruption;
     LoadedModel shown;
+    std::uint64_t living = 0;
     std::optional<ProgressBar> bar;
     RunOptions options = arguments.run;
     options.onModel = [&](const LoadedModel& model) {
         shown.name = model.name;
         shown.plan = model.plan;
         shown.simulation = model.simulation;
-        if (!bar && !arguments.quiet) bar.emplace([&] { return progressOf(shown); });
+        if (!bar && !arguments.quiet) bar.emplace([&] { return progressOf(shown, living); });
     };
     options.keepGoing = [&](Tick) {
+        living = countLiving(*shown.simulation);
         if (bar) bar->update();
         return !Interruption::asked();
     };

@@ -34,7 +34,8 @@ ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaul
         document.read({}, {"world", "parameters", "schedule"}, [](Parameters&) {});
         document.read({"world"}, {}, [&](Parameters& world) { seed = Document::declareRun(world, model); });
         try {
-            const InputFinder finder([&](const std::filesystem::path& file) { return document.readOpenedFile(file); });
+            const InputFinder finder(
+                [&](const std::filesystem::path& file) { return std::string(document.readOpenedFile(file)); });
             const Peers::Invitation invitation(request.peers);
             document.read({"parameters"}, {}, [&](Parameters& given) { model.simulation = make(seed, given); });
         } catch (const std::invalid_argument& refusal) {

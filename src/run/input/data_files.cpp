@@ -28,7 +28,7 @@ bool isFile(const std::filesystem::path& path) {
 
 }  // namespace
 
-const std::string& Document::readDataFile(const KeyPath& key) {
+std::string_view Document::readDataFile(const KeyPath& key) {
     const std::filesystem::path typed = find(key)->get<std::string>();
     if (typed.empty()) refuse(key, "an empty path names no file");
     // A path in a scenario starts at its folder, and one on the command line at the working folder. A scheduled change
@@ -39,18 +39,20 @@ const std::string& Document::readDataFile(const KeyPath& key) {
     return readCopyOr(typed, fromHere ? typed : folder / typed, fromHere, placeOf(key) + ": ");
 }
 
-const std::string& Document::readOpenedFile(const std::filesystem::path& typed) {
+std::string_view Document::readOpenedFile(const std::filesystem::path& typed) {
     const auto namesIt = [&](const std::string& key) {
         return wasSet(settingsRoot_ / key) && *find(settingsRoot_ / key) == typed.string();
     };
     return readCopyOr(typed, typed, std::ranges::any_of(keys(settingsRoot_), namesIt), "");
 }
 
-const std::string& Document::readCopyOr(const std::filesystem::path& typed, const std::filesystem::path& original,
-                                        bool namedAnew, const std::string& place) {
+std::string_view Document::readCopyOr(const std::filesystem::path& typed, const std::filesystem::path& original,
+                                      bool namedAnew, const std::string& place) {
     constexpr std::size_t kMaxDataBytes = std::size_t{4} << 30;
-    const auto contentsOf = [&](const std::filesystem::path& file) {
+    const auto contentsOf = [&](const std::filesystem::path& file) -> FileText {
         if (!isFile(file)) throw InputError(fmt::format("{}there is no file {}", place, file.string()));
+        const std::uintmax_t size = std::filesystem::file_size(file);
+        if (request_.peers.several() && size > 0 && size <= kMaxDataBytes) return FileText::mapped(file);
         return readFile(file, kMaxDataBytes);
     };
     const std::filesystem::path folder = request_.file.parent_path();
@@ -64,12 +66,12 @@ const std::string& Document::readCopyOr(const std::filesystem::path& typed, cons
         known = files.insert(
             known, std::make_shared<InputFile>(InputFile{name, contentsOf(copied ? folder / name : original)}));
     }
-    if (copied && namedAnew && isFile(original) && contentsOf(original) != (*known)->contents) {
+    if (copied && namedAnew && isFile(original) && contentsOf(original).view() != (*known)->contents.view()) {
         throw InputError(
             fmt::format("{}the run already has another file called '{}'; rename this one", place, typed.string()));
     }
     if (std::ranges::count(inputs_, name, &InputFile::name) == 0) inputs_.push_back(**known);
-    return (*known)->contents;
+    return (*known)->contents.view();
 }
 
 }  // namespace orrery

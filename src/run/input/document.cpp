@@ -101,7 +101,7 @@ Document::Document(const ModelRequest& request, const KeyPath& settingsRoot)
         loadRunJson();
     } else if (!file_.empty()) {
         inputs_.push_back({"scenario.toml", readFile(request.file, kMaxScenarioBytes)});
-        *root_ = parseToml(inputs_.back().contents, file_, origins_);
+        *root_ = parseToml(inputs_.back().contents.view(), file_, origins_);
     }
     for (const std::string& setting : request.settings) {
         KeyPath key;

@@ -52,9 +52,9 @@ public:
               const std::function<void(Parameters&)>& declare);
 
     /// The contents of the file that the text at `key` names, valid as long as this document. The model gets a copy.
-    [[nodiscard]] const std::string& readDataFile(const KeyPath& key);
+    [[nodiscard]] std::string_view readDataFile(const KeyPath& key);
     /// The same for a file that a model's code opens, whose path starts at the working folder.
-    [[nodiscard]] const std::string& readOpenedFile(const std::filesystem::path& typed);
+    [[nodiscard]] std::string_view readOpenedFile(const std::filesystem::path& typed);
 
     /// Declares what every model has in [world]: its name, seed and length.
     static std::uint64_t declareRun(Parameters& world, LoadedModel& model);
@@ -90,9 +90,8 @@ private:
     /// The reverse.
     [[nodiscard]] std::string keyOf(const KeyPath& path) const;
     /// The run's copy of the file called `typed`, or else `original`. `place` begins a refusal.
-    [[nodiscard]] const std::string& readCopyOr(const std::filesystem::path& typed,
-                                                const std::filesystem::path& original, bool namedAnew,
-                                                const std::string& place);
+    [[nodiscard]] std::string_view readCopyOr(const std::filesystem::path& typed, const std::filesystem::path& original,
+                                              bool namedAnew, const std::string& place);
     [[nodiscard]] std::size_t pick(const KeyPath& list, const std::string& key, const std::string& origin) const;
 
     ModelRequest request_;

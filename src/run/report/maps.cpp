@@ -53,11 +53,8 @@ Grouping groupingOf(const Table& table) {
         for (Row row = 0; row < table.rows() && values.size() <= kKindColours.size(); ++row) {
             if (table.alive(row)) values.insert(toDouble(column->number(row)));
         }
-        Parcel own;
-        for (const double value : values) own.put(value);
-        for (Parcel& others : table.peers().exchange(Parcels(table.peers().count(), own))) {
-            while (others.hasMore()) values.insert(others.take<double>());
-        }
+        const std::vector<double> own(values.begin(), values.end());
+        for (const double value : table.peers().gatherAll<double>(own)) values.insert(value);
         if (values.size() >= 2 && values.size() <= kKindColours.size()) {
             return {column.get(), {values.begin(), values.end()}};
         }

@@ -85,7 +85,7 @@ SweepPlan::Run SweepPlan::run(std::uint64_t number) const {
 void SweepPlan::describe(const LoadedModel& model) {
     name_ = model.name;
     std::uint64_t inputs = foldText(0, model.scenario);
-    for (const InputFile& input : model.inputs) inputs = foldText(inputs, input.contents);
+    for (const InputFile& input : model.inputs) inputs = foldText(inputs, input.contents.view());
     std::uint64_t values = 0;
     for (std::uint64_t condition = 0; condition < conditions_.count(); ++condition) {
         for (const std::string& value : conditions_.values(condition)) values = foldText(values, value);

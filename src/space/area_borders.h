@@ -1,33 +1,38 @@
 #pragma once
 
 #include <atomic>
+#include <vector>
 
-#include <orrery/engine/borderland.h>
-#include <orrery/engine/model.h>
 #include <orrery/space/territory.h>
+
+#include "engine/model_ranks.h"
 
 namespace orrery {
 
 /// A Territory as an agent-based model uses it, with a halo that grows to what the rules turn out to look at.
-class Frontier final : public Borderland {
+class AreaBorders final : public Borderland {
 public:
-    explicit Frontier(const Simulation& simulation) : simulation_(&simulation), territory_(Territory::of(simulation)) {}
-
-    [[nodiscard]] Territory& territory() const { return *territory_; }
+    explicit AreaBorders(const ModelRanks& spread)
+        : spread_(&spread), simulation_(&spread.model().simulation()), territory_(Territory::of(*simulation_)) {}
 
     /// For a rule, on any worker. Throws if that is beyond the halo, to end a rule that will be run again.
     void look(double y, double radius);
 
+    /// Those that the present round of claims or events may well read: what is claimed, and where the agents are.
+    [[nodiscard]] std::vector<Cell> likelyCells() const;
+
     [[nodiscard]] bool holds(const Table& table) const override;
+    [[nodiscard]] Table::Homes homesOf(const Table& table) const override { return territory_->homesOf(table); }
     [[nodiscard]] std::vector<Row> foreignRows(const Table& table) const override {
         return territory_->foreignRows(table);
     }
-    void openHalo(std::span<Table* const> tables) override;
+    void openHalo() override;
+    void addGhosts(Table& table) const override;
     [[nodiscard]] bool wasTooNarrow() override;
-    void sendHome(std::span<Table* const> tables, bool mayBalance) override;
-    void splitFields() override;
+    bool rebalance(std::span<Table* const> tables, bool fresh) override;
 
 private:
+    const ModelRanks* spread_;
     const Simulation* simulation_;
     Territory* territory_;
     double reach_ = 0;

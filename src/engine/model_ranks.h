@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <orrery/engine/agents.h>
+#include <orrery/engine/id_hash.h>
+
+#include "engine/borderland.h"
+
+namespace orrery {
+
+/// A Model on several ranks. Between updates an agent is on one rank only.
+///
+/// For a simultaneous update a rank's tables get ghosts, copies of the rows in its halo, so that every query finds what
+/// it would in one process. All other code runs on every rank alike, and so works on common rows, which all ranks have:
+/// the agents that it adds, and those that it borrows from their owners. They lie after a table's own rows.
+class ModelRanks {
+public:
+    struct Claim {
+        std::uint64_t lot;
+        Id claimant;
+        std::uint64_t what;
+    };
+
+    explicit ModelRanks(Model& model);
+
+    [[nodiscard]] Model& model() const { return *model_; }
+
+    template <class Land>
+    Land& add(std::unique_ptr<Land> land) {
+        return static_cast<Land&>(**lands_.insert(lands_.begin(), std::move(land)));
+    }
+    /// Null if there is none.
+    template <class Land>
+    [[nodiscard]] Land* land() const {
+        for (const auto& each : lands_) {
+            if (auto* found = dynamic_cast<Land*>(each.get())) return found;
+        }
+        return nullptr;
+    }
+
+    // Dealing
+
+    /// Leaves each common row with its owner only, which ends all handles.
+    void keepOwn();
+    /// The same, when a tick has ended or the model is `fresh`. It may also move the borders.
+    void shareOut(bool fresh);
+    void shareOutLoaded();
+    void beginTick();
+    /// Before a common row is added.
+    void expectNewcomer(const Agents& kind);
+
+    // Simultaneous updates
+
+    /// Runs `rules`, and then `commit`, with ghosts in the tables.
+    void update(const std::function<void()>& rules, const std::function<void()>& commit);
+    /// For a rule that may read any of a kind, on any worker. Unless all are in sight it throws, to end a rule that
+    /// will be run again.
+    static void lookAtAll(const Agents& kind);
+
+    // Borrowing
+
+    /// As the kind's calls, once no rank has all the agents.
+    [[nodiscard]] Agent find(const Agents& kind, Id id);
+    [[nodiscard]] Agent pick(const Agents& kind, Random& random);
+
+    /// Settles all ranks' claims on every rank. `own` are in order of their lots.
+    void settle(Agents& kind, std::span<const Claim> own, const Agents::Settle& settle);
+    /// Before the event of an agent.
+    void expectEventOf(Id owner);
+
+    /// Counts the rounds of claims and events, and says what the present one is about, so that a field can fetch the
+    /// likely cells at once.
+    [[nodiscard]] std::uint64_t round() const { return round_; }
+    [[nodiscard]] std::span<const Claim> claims() const { return claims_; }
+    void forEachCommonRow(const Borderland& land, const std::function<void(const Table&, Row)>& visit) const;
+
+private:
+    /// So many agents of a kind are common at once, as they are set up, or in a round of claims or events.
+    static constexpr Row kRound = Row{1} << 18;
+    /// Kept free in each table, since finding an agent must not move the columns.
+    static constexpr Row kLoanRoom = Row{1} << 14;
+
+    [[nodiscard]] const Peers& peers() const { return model_->peers(); }
+    [[nodiscard]] std::span<Agents* const> kinds() const { return model_->kinds_; }
+    [[nodiscard]] Borderland& landOf(const Agents& kind) const;
+
+    /// After rows have come or gone.
+    void regroup();
+    void sendHome(Agents& kind) const;
+    void openHalo();
+    void closeHalo();
+    [[nodiscard]] bool wasTooNarrow();
+
+    [[nodiscard]] bool mayBeElsewhere(Id id) const;
+    /// Makes those of the ids that live common, whatever their kinds.
+    void borrow(std::span<const Id> ids);
+    void beginRound(std::span<const Id> ids);
+    [[nodiscard]] Id nthId(const Agents& kind, Row rank) const;
+
+    Model* model_;
+    std::vector<std::unique_ptr<Borderland>> lands_;  ///< The last takes those who have no place.
+    Id firstNewborn_ = kNoId;
+    IdHash<bool> asked_;  ///< Since the last regroup(). Each is a common row, or nobody.
+    std::uint64_t round_ = 0;
+    std::vector<Claim> claims_;
+    std::vector<Id> eventOwners_;  ///< Of this tick, in order.
+    std::size_t nextEvent_ = 0;
+    std::size_t eventsBorrowed_ = 0;
+};
+
+}  // namespace orrery
