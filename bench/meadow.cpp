@@ -11,6 +11,8 @@
 #include <cstdlib>
 #include <functional>
 
+#include <april/logic/director.h>
+
 #include "support.h"
 
 namespace {
@@ -23,7 +25,7 @@ struct Result {
     double nanoseconds;  ///< Wall time inside ticks, an actor-tick.
     double bytes;        ///< The process's peak resident memory, for each actor at the end.
     double allocations;  ///< A tick, over the last tenth of the run.
-    double genes;        ///< Of an actor of the first kind.
+    double genes;        ///< In a row of the first kind.
     std::uint64_t actors;
     std::uint64_t digest;
 };
@@ -40,13 +42,13 @@ Result runOnce(const Build& build, const meadow::Spec& spec, int ticks) {
     const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - start;
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    return {
-        .nanoseconds = elapsed.count() / actorTicks,
-        .bytes = 1024 * static_cast<double>(usage.ru_maxrss) / static_cast<double>(world->actorCount()),
-        .allocations = 10 * static_cast<double>(allocations) / ticks,
-        .genes = static_cast<double>(world->simulation().all<orrery::Table>()[0]->findColumn("genes")->options().width),
-        .actors = world->actorCount(),
-        .digest = world->simulation().digest()};
+    const orrery::AnyColumn* genes = world->simulation().all<orrery::Table>()[0]->findColumn("genes");
+    return {.nanoseconds = elapsed.count() / actorTicks,
+            .bytes = 1024 * static_cast<double>(usage.ru_maxrss) / static_cast<double>(world->actorCount()),
+            .allocations = 10 * static_cast<double>(allocations) / ticks,
+            .genes = genes == nullptr ? 0 : static_cast<double>(genes->options().width),
+            .actors = world->actorCount(),
+            .digest = world->simulation().digest()};
 }
 
 /// The median of three fresh processes.
@@ -119,7 +121,54 @@ Build withGrazer(const std::function<void(april::KindSpec&)>& change) {
     };
 }
 
-void vary() {
+/// Weighs the inputs by its genes, as a brain written for one actor at a time would.
+class HandMadeBrain final : public april::Brain {
+public:
+    using Brain::Brain;
+
+private:
+    void doSteps(int /*steps*/) override {
+        const std::span<const double> weights = actor()->dna().genes();
+        double turn = 0;
+        for (std::size_t i = 0; i < actor()->inputCount(); ++i) turn += weights[i] * actor()->input(i);
+        actor()->setOutput(0, static_cast<float>(turn));
+        actor()->setOutput(1, 1);
+    }
+};
+
+class HandMadeSensor final : public april::Sensor {
+public:
+    using Sensor::Sensor;
+
+private:
+    void doSteps(int /*steps*/) override { report(0, static_cast<float>(actor()->energy()) / 400); }
+};
+
+class HandMadeActuator final : public april::Actuator {
+public:
+    using Actuator::Actuator;
+
+private:
+    void doSteps(int /*steps*/) override { actor()->turn(10 * command(0)); }
+};
+
+/// Visits every actor after each tick.
+class Census final : public april::Director {
+public:
+    using Director::Director;
+
+private:
+    void advance() override {
+        Director::advance();
+        std::uint64_t placed = 0;
+        for (const april::Actor* actor = world()->firstActor(); actor != nullptr; actor = actor->next()) {
+            placed += actor->x() >= 0 ? 1 : 0;
+        }
+        if (placed != world()->actorCount()) bench::fail("the walk missed an actor");
+    }
+};
+
+void vary(long largestSide) {
     using namespace april::builtin;
     const std::vector<std::pair<const char*, Build>> variations{
         {"the meadow", usual},
@@ -148,14 +197,38 @@ void vary() {
          withGrazer([](auto& kind) { kind.sensors[1] = presence({"grazer", {45, 0, -45}, 1.5}); })},
         {"nearest hunter within 5", withGrazer([](auto& kind) { kind.sensors[1] = nearest("hunter", 5); })},
         {"nearest grazer within 50", withGrazer([](auto& kind) { kind.sensors[1] = nearest("grazer", 50); })},
+        {"an object for a brain", withGrazer([](auto& kind) {
+             kind.brains = {april::objectComponent<HandMadeBrain>("brain")};
+             kind.brains[0].genes = {1, 0, -1, -1, 0, 1, 0, 0};
+         })},
+        {"an object for a sensor",
+         withGrazer([](auto& kind) { kind.sensors[3] = april::objectComponent<HandMadeSensor>("energy", {1}); })},
+        {"the network between objects", withGrazer([](auto& kind) {
+             kind.sensors[3] = april::objectComponent<HandMadeSensor>("energy", {1});
+             kind.actuators.push_back(april::objectComponent<HandMadeActuator>("neck", {1}));
+         })},
+        {"a walk over all Actors",
+         [](const meadow::Spec& spec) {
+             april::Ref<april::World> world = usual(spec);
+             world->stop();
+             world->setDirector(april::make<Census>(world));
+             world->start();
+             return world;
+         }},
         {"mate", withGrazer([](auto& kind) {
              kind.reflexes = {meadow::dividesAt(300, 20, "mate")};
              kind.actuators[2] = mate(2);
          })}};
-    std::printf("side 256, 300 ticks, one thread   actors  genes  ns an actor-tick\n");
+    std::printf("one thread                      genes  ns an actor-tick at side 32, 256 and 1024\n");
     for (const auto& [name, build] : variations) {
-        const Result result = run(build, meadow::square(256), 300);
-        std::printf("  %-28s %9lu %6.0f %9.1f\n", name, result.actors, result.genes, result.nanoseconds);
+        const Result usualSize = run(build, meadow::square(256), 300);
+        std::printf("  %-28s %6.0f %9.1f %9.1f", name, usualSize.genes, run(build, meadow::square(32), 300).nanoseconds,
+                    usualSize.nanoseconds);
+        if (largestSide >= 1024) {
+            std::printf(" %9.1f",
+                        bench::inFreshProcess([&] { return runOnce(build, meadow::square(1024), 60); }).nanoseconds);
+        }
+        std::printf("\n");
     }
 }
 
@@ -179,5 +252,5 @@ int main(int argc, char** argv) {
     if (largest >= 128) compare(argv[1], 128, 2000, 8);
     if (largest >= 512) compare(argv[1], 512, 400, 20);
     if (largest >= 2560) compare(argv[1], 2560, 120, 20);
-    vary();
+    vary(largest);
 }
