@@ -117,14 +117,19 @@ void CsvReader::skipTitles() {
     }
 }
 
-std::string_view CsvReader::readCell() {
+inline std::string_view CsvReader::restOfLine() {
+    for (auto& [letter, next] : lineEnds_) {
+        if (next == nullptr || next < rest_.begin()) next = rest_.begin() + std::min(rest_.find(letter), rest_.size());
+    }
+    return {rest_.begin(), std::min(lineEnds_[0].next, lineEnds_[1].next)};
+}
+
+inline std::string_view CsvReader::readCell() {
     const auto isBlank = [](char letter) { return letter == ' ' || letter == '\t'; };
     while (!rest_.empty() && isBlank(rest_[0]) && (rest_[0] == ' ' || separator_ != '\t')) rest_.remove_prefix(1);
     std::string* unquoted = rest_.starts_with('"') ? &unquoted_.emplace_front(readQuoted()) : nullptr;
-    const auto ends = [separator = separator_](char letter) {
-        return letter == separator || letter == '\n' || letter == '\r';
-    };
-    std::string_view cell(rest_.begin(), std::find_if(rest_.begin(), rest_.end(), ends));
+    std::string_view cell = restOfLine();
+    cell = cell.substr(0, cell.find(separator_));
     rest_.remove_prefix(cell.size());
     if (unquoted != nullptr) cell = unquoted->append(cell);
     while (!cell.empty() && isBlank(cell.back())) cell.remove_suffix(1);
@@ -153,7 +158,9 @@ void CsvReader::readRow() {
     std::size_t filled = 0;
     for (bool more = true; more;) {
         if (cells_.size() == kMaxCellsARow) refuse(fmt::format("a row has at most {} cells", kMaxCellsARow));
-        if (!cells_.emplace_back(readCell()).empty()) filled = cells_.size();
+        const std::string_view cell = readCell();
+        cells_.emplace_back(cell.data(), cell.size());
+        if (!cell.empty()) filled = cells_.size();
         more = rest_.starts_with(separator_);
         rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
     }

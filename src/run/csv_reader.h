@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <forward_list>
@@ -47,13 +48,21 @@ public:
     [[noreturn]] void refuse(std::size_t column, std::string_view problem) const;
 
 private:
+    /// Where the next such letter is, or the text's end. Kept, since a file may have none.
+    struct LineEnd {
+        char letter;
+        const char* next = nullptr;
+    };
+
     void skipTitles();
+    [[nodiscard]] std::string_view restOfLine();
     void readRow();
     [[nodiscard]] std::string_view readCell();
     [[nodiscard]] std::string readQuoted();
     void refuseIfAmbiguous(std::size_t column) const;
 
     std::string_view rest_;
+    std::array<LineEnd, 2> lineEnds_{{{'\n'}, {'\r'}}};
     std::string file_;
     char separator_;
     std::size_t nextLine_ = 1;

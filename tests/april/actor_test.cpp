@@ -95,6 +95,7 @@ TEST_F(Actors, PartsAreMadeAndChargedOnceAndAllComesBack) {
     EXPECT_EQ(world->energyBounded(), 90);
     EXPECT_EQ(actor->cost(), 5);
     EXPECT_EQ(nextSensor_(actor->firstSensor()), nullptr);
+    EXPECT_EQ(actor->findSensor(IdSensor), actor->firstSensor());
     EXPECT_EQ(actor->findReflex(IdReflex), actor->firstReflex());
     EXPECT_EQ(actor->findActuator(IdSensor), nullptr);
     const Brain* brain = actor->findBrain(IdBrain);

@@ -190,6 +190,8 @@ void BatchRunner::runAfterObjects() {
     bookSpending();
 }
 
-void BatchRunner::bookSpending() { life_->simulation.ledger().bookReleased(spent_.exchange(0)); }
+void BatchRunner::bookSpending() {
+    if (spent_ > 0) life_->simulation.ledger().bookReleased(spent_.exchange(0));
+}
 
 }  // namespace april

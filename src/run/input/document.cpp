@@ -6,19 +6,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
-#include <span>
-
-#include <orrery/engine/spelling.h>
 
 #include "run/files.h"
 #include "run/input/formats.h"
 #include "run/input/schedule.h"
 
 namespace orrery {
-namespace {
-
-constexpr std::string_view kSetOrigin = "--set";
 
 std::optional<std::size_t> indexIn(const Json& list, std::string_view key) {
     std::size_t index = 0;
@@ -26,49 +19,15 @@ std::optional<std::size_t> indexIn(const Json& list, std::string_view key) {
     return error == std::errc{} && end == key.end() && index < list.size() ? std::optional(index) : std::nullopt;
 }
 
-/// Makes the tables on the way that are missing.
 Json& reach(Json& root, const KeyPath& path) {
     Json* node = &root;
     for (const std::string& key : path) node = node->is_array() ? &(*node)[*indexIn(*node, key)] : &(*node)[key];
     return *node;
 }
 
-/// Takes the next key from `steps`. That is several of them if `parent` has a name with dots in it, such as "E. coli".
-std::string takeStep(const Json* parent, std::span<const std::string>& steps) {
-    const auto joined = [&](std::size_t count) { return fmt::to_string(fmt::join(steps.first(count), ".")); };
-    const auto isName = [&](const std::string& name) {
-        const auto isCalled = [&](const Json& entry) { return entry.contains("name") && entry["name"] == name; };
-        return parent->is_array() ? std::ranges::any_of(parent->get_ref<const Json::array_t&>(), isCalled)
-                                  : parent->contains(name);
-    };
-    std::size_t count = parent == nullptr ? 1 : steps.size();
-    while (count > 1 && !isName(joined(count))) --count;
-    std::string step = joined(count);
-    steps = steps.subspan(count);
-    return step;
-}
-
-std::optional<ParameterValue> toParameter(const Json& value) {
-    if (value.is_boolean()) return value.get<bool>();
-    if (value.is_string()) return value.get<std::string>();
-    if (value.is_number_float() || (value.is_number_unsigned() && value.get<std::int64_t>() < 0)) {
-        return value.get<double>();
-    }
-    if (value.is_number()) return value.get<std::int64_t>();
-    if (value.is_array() && std::ranges::all_of(value.get_ref<const Json::array_t&>(), std::mem_fn(&Json::is_number))) {
-        return value.get<std::vector<double>>();
-    }
-    if (value.is_array() && std::ranges::all_of(value.get_ref<const Json::array_t&>(), std::mem_fn(&Json::is_string))) {
-        return value.get<std::vector<std::string>>();
-    }
-    return std::nullopt;
-}
-
 std::string shown(const Json& value) {
     return value.is_object() ? "a table" : value.dump(-1, ' ', false, Json::error_handler_t::replace).substr(0, 60);
 }
-
-}  // namespace
 
 KeyPath operator/(KeyPath path, std::string key) {
     path.push_back(std::move(key));
@@ -141,70 +100,6 @@ const Json* Document::find(const KeyPath& path) const {
     return node;
 }
 
-std::size_t Document::pick(const KeyPath& list, const std::string& key, const std::string& origin) const {
-    const Json& entries = *find(list);
-    if (const auto index = indexIn(entries, key)) return *index;
-    std::vector<std::string> words;
-    std::vector<std::string> matches;
-    std::size_t picked = 0;
-    // A name is the user's own choice, so it comes before a type.
-    for (const char* label : {"name", "type"}) {
-        for (std::size_t index = 0; index < entries.size(); ++index) {
-            if (!entries[index].contains(label) || !entries[index][label].is_string()) continue;
-            words.push_back(entries[index][label].get<std::string>());
-            if (words.back() != key) continue;
-            matches.push_back(dotted(list / std::to_string(index)));
-            picked = index;
-        }
-        if (matches.size() == 1) return picked;
-        if (!matches.empty()) break;
-    }
-    for (std::size_t index = 0; index < entries.size(); ++index) words.push_back(std::to_string(index));
-    throw InputError(fmt::format("{}: {}: {}", origin, dotted(list / key),
-                                 matches.empty() ? "no such entry; " + suggest(key, words)
-                                                 : fmt::format("is ambiguous; use {}", fmt::join(matches, " or "))));
-}
-
-void Document::set(const KeyPath& key, Json value, const std::string& origin) {
-    const KeyPath path = locate(key, origin);
-    const Json* old = find(path);
-    // A table with a type is a whole component, of which the old one's keys would make no sense.
-    if (old != nullptr && old->is_object() && value.is_object() && !value.empty() && !value.contains("type")) {
-        for (const auto& entry : value.items()) set(path / entry.key(), std::move(entry.value()), origin);
-        return;
-    }
-    std::erase_if(origins_,
-                  [&](const auto& entry) { return std::ranges::mismatch(path, entry.first).in1 == path.end(); });
-    origins_[path] = origin;
-    reach(*root_, path) = std::move(value);
-}
-
-KeyPath Document::locate(const KeyPath& key, const std::string& origin) {
-    KeyPath path;
-    for (std::span<const std::string> rest = key; !rest.empty();) {
-        const Json* parent = find(path);
-        const std::string step = takeStep(parent, rest);
-        if (!parent) {
-            const std::vector<std::string> siblings = keys({path.begin(), path.end() - 1});
-            if (origin != "--seed" && origin != "--ticks" && nearestWord(path.back(), siblings)) {
-                throw InputError(
-                    fmt::format("{}: {}: unknown key; {}", origin, dotted(path), suggest(path.back(), siblings)));
-            }
-            if (origin == kSetOrigin) origins_[path] = origin;
-        } else if (!parent->is_structured()) {
-            throw InputError(
-                fmt::format("{}: {}: is {}, which has no '{}'", origin, dotted(path), shown(*parent), step));
-        }
-        path.push_back(parent && parent->is_array() ? std::to_string(pick(path, step, origin)) : step);
-    }
-    return path;
-}
-
-bool Document::wasSet(const KeyPath& path) const {
-    const auto origin = origins_.find(path);
-    return origin != origins_.end() && origin->second == kSetOrigin;
-}
-
 void Document::erase(const KeyPath& path) { reach(*root_, {path.begin(), path.end() - 1}).erase(path.back()); }
 
 std::vector<std::string> Document::keys(const KeyPath& table) const {
@@ -223,86 +118,6 @@ std::vector<KeyPath> Document::items(const KeyPath& list) const {
     if (!node->is_array()) refuse(list, "must be a list, not " + shown(*node));
     while (items.size() < node->size()) items.push_back(list / std::to_string(items.size()));
     return items;
-}
-
-void Document::offer(const KeyPath& path, const std::string& name, Parameters& parameters, Offers& offers) const {
-    const Json& value = *find(path);
-    if (auto plain = toParameter(value)) {
-        parameters.set(name, std::move(*plain));
-    } else if (value.is_structured() && !value.empty() && settingsRoot_.empty()) {
-        offers.opened.emplace(name, path);
-        for (const auto& entry : value.items()) offer(path / entry.key(), name + '.' + entry.key(), parameters, offers);
-        return;
-    }
-    offers.names.push_back(name);
-}
-
-KeyPath Document::Offers::pathOf(const std::string& name) const {
-    const std::size_t dot = name.rfind('.');
-    const auto outer = dot == std::string::npos ? opened.end() : opened.find(name.substr(0, dot));
-    return outer == opened.end() ? table / name : outer->second / name.substr(dot + 1);
-}
-
-void Document::read(const KeyPath& table, const std::vector<std::string>& nested,
-                    const std::function<void(Parameters&)>& declare) {
-    Parameters parameters;
-    parameters.setNeedsFounders(request_.needsFounders);
-    Offers offers{table};
-    for (const std::string& key : keys(table)) {
-        if (std::ranges::count(nested, key) == 0) offer(table / key, key, parameters, offers);
-    }
-    const auto checkShape = [&](const KeyPath& path) {
-        const Json* value = find(path);
-        if (value && !toParameter(*value)) refuse(path, "cannot be " + shown(*value));
-    };
-    try {
-        declare(parameters);
-    } catch (const ParameterError& error) {
-        const KeyPath path = offers.pathOf(std::string(error.name()));
-        checkShape(path);
-        if (!parameters.has(error.name())) {
-            // The value may be there under a name that nobody asks for.
-            for (const std::string& stray : parameters.straysOf(declare)) {
-                refuse(offers.pathOf(stray), fmt::format("unknown key; '{}' {}", error.name(), error.problem()));
-            }
-        }
-        refuse(path, withAdvice(path, error.problem()));
-    }
-
-    std::vector<std::string> known;
-    for (Parameter parameter : parameters.declared()) {
-        const KeyPath path = offers.pathOf(parameter.name);
-        checkShape(path);
-        known.push_back(parameter.name);
-        std::visit([&](const auto& value) { reach(*root_, path) = value; }, parameter.value);
-        if (!settingsRoot_.empty() && table != settingsRoot_) continue;
-        if (settingsRoot_.empty()) parameter.name = dotted(path);
-        parameters_.push_back(std::move(parameter));
-    }
-    known.insert(known.end(), nested.begin(), nested.end());
-    for (const std::string& name : offers.names) {
-        if (std::ranges::count(known, name) != 0) continue;
-        // A table of which nothing is known is itself the unknown key.
-        const std::string outer = name.substr(0, name.find('.'));
-        const auto inside = [&](const std::string& one) { return one.starts_with(outer + '.'); };
-        const std::string& slip = offers.opened.contains(outer) && std::ranges::none_of(known, inside) ? outer : name;
-        refuse(offers.pathOf(slip), "unknown key; " + suggest(slip, known));
-    }
-}
-
-std::string Document::withAdvice(const KeyPath& path, std::string_view problem) const {
-    const Json* value = find(path);
-    if (value == nullptr || !value->is_primitive() || !problem.starts_with("must be text")) return std::string(problem);
-    const std::string quoted = toString(ParameterValue(shown(*value)));
-    return fmt::format("{}; put it in quotes: {}", problem,
-                       wasSet(path) ? fmt::format("--set '{}={}'", keyOf(path), quoted) : quoted);
-}
-
-std::uint64_t Document::declareRun(Parameters& world, LoadedModel& model) {
-    model.name = world.declare("name", model.name, "what the run is called");
-    const auto seed = world.declare<std::uint64_t>("seed", 1, "one seed gives one history");
-    model.plan.ticks = world.declare("ticks", model.plan.ticks, "how long the run is");
-    return seed;
 }
 
 void Document::describe(LoadedModel& model) const {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,14 @@ using KeyPath = std::vector<std::string>;
 
 /// Where values were written: "meadow.toml:12" or "--set".
 using Origins = std::map<KeyPath, std::string>;
+inline constexpr std::string_view kSetOrigin = "--set";
+
+/// The entry of a list that `key` spells the index of, if there is one.
+[[nodiscard]] std::optional<std::size_t> indexIn(const Json& list, std::string_view key);
+/// Makes the tables on the way that are missing.
+Json& reach(Json& root, const KeyPath& path);
+/// Short enough for a refusal.
+[[nodiscard]] std::string shown(const Json& value);
 
 /// What a user asked for: a file, with the command line's changes. It knows where each value came from, so that a
 /// refusal can say. Reading it fills in the defaults, and leaves the resolved scenario of run.json.
