@@ -57,6 +57,11 @@ public:
 private:
     [[nodiscard]] double cells() const { return static_cast<double>(blueprint_.world.bounds.cells()); }
 
+    [[nodiscard]] Lines ownLines() const {
+        const auto [first, last] = document_.request().peers.shareOf(blueprint_.world.bounds.height);
+        return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last)};
+    }
+
     void checkName(const KeyPath& key, const std::string& name) const {
         const auto control = [](unsigned char letter) { return letter < ' ' || letter == 0x7f; };
         if (name.empty() || name.size() > kMaxNameBytes || std::ranges::any_of(name, control)) {
@@ -130,9 +135,9 @@ private:
         std::optional<double> scale;
         if (field.has(name + ".scale"))
             scale = field.require<double>(name + ".scale", {.min = 0}, "multiplies the raster");
-        if (needed)
-            map =
-                readRaster(document_.readDataFile(isTable ? key / "file" : key), file, blueprint_.world.bounds, scale);
+        if (!needed) return true;
+        const std::string_view text = document_.readDataFile(isTable ? key / "file" : key);
+        map = readRaster(text, file, blueprint_.world.bounds, ownLines(), scale);
         return true;
     }
 
@@ -141,7 +146,7 @@ private:
         const bool starting = document_.request().needsFounders;
         EnergyFieldSpec spec;
         document_.read(key, {"patches"}, [&](Parameters& field) {
-            FieldMaps maps;
+            FieldMaps maps{.first = ownLines().first * blueprint_.world.bounds.width};
             if (!readMap(field, key / "start", starting, maps.start)) {
                 spec.start = field.declare<Energy>("start", 0, kAmount, "energy in a cell at tick 0");
             }

@@ -46,9 +46,8 @@ bool areLabels(std::span<Text> cells) {
 /// Takes the values in the order of a file, from the north-west.
 class RasterReader {
 public:
-    RasterReader(const Bounds& bounds, std::optional<double> scale) : bounds_(bounds), scale_(scale) {
-        amounts_.reserve(bounds.cells());
-    }
+    RasterReader(const Bounds& bounds, Lines kept, std::optional<double> scale)
+        : bounds_(bounds), kept_(kept), scale_(scale) {}
 
     /// `reader` gives whole lines.
     std::vector<std::uint32_t> readGrid(CsvReader reader) {
@@ -72,12 +71,12 @@ public:
                 const auto value = parseDecimal(word);
                 if (!value && !meansNoData(word))
                     reader.refuse(fmt::format("'{}' is not a number", word.substr(0, 40)));
-                if (amounts_.size() == bounds_.cells()) reader.refuse("there are more values than ncols × nrows");
+                if (count_ == bounds_.cells()) reader.refuse("there are more values than ncols × nrows");
                 add(!value || std::isnan(*value) || roughly(*value) == noData ? 0 : *value, reader);
             }
         }
-        if (amounts_.size() < bounds_.cells()) {
-            reader.refuse(fmt::format("ends after {} of {} values", amounts_.size(), bounds_.cells()));
+        if (count_ < bounds_.cells()) {
+            reader.refuse(fmt::format("ends after {} of {} values", count_, bounds_.cells()));
         }
         return fromTheSouth();
     }
@@ -128,26 +127,31 @@ private:
             reader.refuse(
                 fmt::format("energy is whole, but {} is not; give a `scale` to multiply by and round", value));
         }
+        const std::uint64_t cellsSouth = bounds_.cells() - ++count_;
+        if (cellsSouth < std::uint64_t{kept_.first} * bounds_.width ||
+            cellsSouth >= std::uint64_t{kept_.last} * bounds_.width)
+            return;
         amounts_.push_back(static_cast<std::uint32_t>(std::lround(amount)));
     }
 
     std::vector<std::uint32_t> fromTheSouth() {
         const auto row = [&](std::size_t y) { return std::span(amounts_).subspan(y * bounds_.width, bounds_.width); };
-        for (std::size_t y = 0; y < bounds_.height / 2; ++y)
-            std::ranges::swap_ranges(row(y), row(bounds_.height - 1 - y));
+        for (std::size_t y = 0; y < kept_.size() / 2; ++y) std::ranges::swap_ranges(row(y), row(kept_.size() - 1 - y));
         return std::move(amounts_);
     }
 
     Bounds bounds_;
+    Lines kept_;
     std::optional<double> scale_;
+    std::uint64_t count_ = 0;  ///< Of the values read.
     std::vector<std::uint32_t> amounts_;
 };
 
 }  // namespace
 
-std::vector<std::uint32_t> readRaster(std::string_view text, const std::string& file, const Bounds& bounds,
+std::vector<std::uint32_t> readRaster(std::string_view text, const std::string& file, const Bounds& bounds, Lines kept,
                                       std::optional<double> scale) {
-    RasterReader raster(bounds, scale);
+    RasterReader raster(bounds, kept, scale);
     if (lowerCase(text.substr(0, 4096)).find("ncols") != std::string::npos)
         return raster.readGrid(CsvReader(text, file, ""));
     return raster.readMatrix(CsvReader(text, file, "\t;, "));  // NumPy's savetxt() writes blanks.

@@ -25,6 +25,7 @@ struct CellAmounts {
 
 CellAmounts mappedAt(const EnergyFieldSpec& spec, std::size_t cell) {
     const FieldMaps& maps = *spec.maps;
+    cell -= maps.first;
     const Energy cap = maps.cap.empty() ? spec.cap : maps.cap[cell];
     return {.start = maps.start.empty() ? std::min(spec.start, cap) : maps.start[cell],
             .growth = std::min<Energy>(maps.growth.empty() ? spec.growth : maps.growth[cell], cap),
@@ -32,7 +33,8 @@ CellAmounts mappedAt(const EnergyFieldSpec& spec, std::size_t cell) {
 }
 
 /// Returns the largest cap of any one cell.
-Energy checkSpec(const std::string& name, const Bounds& bounds, const EnergyFieldSpec& spec) {
+Energy checkSpec(const std::string& name, const Bounds& bounds, const EnergyFieldSpec& spec,
+                 const Simulation& simulation) {
     const auto require = [&](bool holds, const std::string& problem) {
         if (!holds) throw std::invalid_argument(fmt::format("field '{}' {}", name, problem));
     };
@@ -42,16 +44,26 @@ Energy checkSpec(const std::string& name, const Bounds& bounds, const EnergyFiel
     Energy largest = spec.cap;
     if (spec.maps) {
         require(!spec.patches, "cannot have both patches and maps");
+        const Territory* territory = Territory::of(simulation);
+        const CellBlock own = cellsOf(bounds, territory == nullptr ? Lines{0, bounds.height} : territory->own());
         for (const auto* map : {&spec.maps->start, &spec.maps->growth, &spec.maps->cap}) {
-            require(map->empty() || map->size() == bounds.cells(), "has a map of another size than the world");
+            const CellBlock given{spec.maps->first, map->size()};
+            require(
+                map->empty() || (given.first <= own.first && given.end() >= own.end() && given.end() <= bounds.cells()),
+                "has a map of another size than the world");
         }
-        if (!spec.maps->cap.empty()) largest = std::ranges::max(spec.maps->cap);
-        for (std::size_t cell = 0; cell < spec.maps->start.size(); ++cell) {
+        largest = 0;
+        std::string problem;
+        for (std::size_t cell = own.first; cell < own.end() && problem.empty(); ++cell) {
             const CellAmounts at = mappedAt(spec, cell);
+            largest = std::max(largest, at.cap);
             if (at.start <= at.cap) continue;
-            require(false, fmt::format("starts at {}, above its cap of {}, at x = {}, y = {}", at.start, at.cap,
-                                       cell % bounds.width, cell / bounds.width));
+            problem = fmt::format("starts at {}, above its cap of {}, at x = {}, y = {}", at.start, at.cap,
+                                  cell % bounds.width, cell / bounds.width);
         }
+        problem = simulation.peers().firstText(problem);
+        require(problem.empty(), problem);
+        largest = simulation.peers().fold(largest, std::ranges::max);
     }
     if (spec.patches && spec.cap <= EnergyField::kMaxCap) {
         require(spec.patches->cover > 0 && spec.patches->cover <= 1, "needs a cover above 0 and at most 1");
@@ -69,15 +81,17 @@ Energy checkSpec(const std::string& name, const Bounds& bounds, const EnergyFiel
 EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec& spec, Simulation& simulation)
     : Field(std::move(name), bounds),
       spec_(spec),
-      largestCap_(checkSpec(this->name(), bounds, spec)),
+      largestCap_(checkSpec(this->name(), bounds, spec, simulation)),
       ledger_(&simulation.ledger()),
       territory_(Territory::of(simulation)) {
     const std::uint64_t cells = bounds.cells();
     if (simulation.find(this->name()) != nullptr) {
         throw std::invalid_argument(fmt::format("the name '{}' is taken", this->name()));
     }
-    Energy price = spec.maps ? 0 : spec.start * cells;
-    for (std::size_t cell = 0; spec.maps && cell < cells; ++cell) price += mappedAt(spec, cell).start;
+    const CellBlock own = cellsOf(bounds, ownLines());
+    Energy price = spec.maps ? 0 : spec.start * own.size;
+    for (std::size_t cell = own.first; spec.maps && cell < own.end(); ++cell) price += mappedAt(spec, cell).start;
+    price = simulation.peers().sum(price);
     if (price > ledger_->free()) {
         throw std::invalid_argument(fmt::format("field '{}' needs {} energy to start, but only {} is free",
                                                 this->name(), price, ledger_->free()));
@@ -85,7 +99,6 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
     spec_.growth = std::min(spec.growth, spec.cap);
     if (largestCap_ > std::numeric_limits<std::uint8_t>::max()) planes_.emplace<Planes<std::uint16_t>>();
     if (largestCap_ > std::numeric_limits<std::uint16_t>::max()) planes_.emplace<Planes<std::uint32_t>>();
-    const CellBlock own = cellsOf(bounds, ownLines());
     const auto fill = [&]<class Amount>(Planes<Amount>& planes) {
         Amount* amounts = planes.amounts.reserve(cells + 1);
         if (spec.maps && spec.maps->growth.empty() && spec.maps->cap.empty()) {
@@ -98,14 +111,14 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
             spec_ = {.cap = largestCap_};
             planes.growths.reserve(cells + 1);
             planes.caps.reserve(cells + 1);
-            for (std::size_t cell = 0; cell < cells; ++cell) {
+            for (std::size_t cell = own.first; cell < own.end(); ++cell) {
                 const CellAmounts at = mappedAt(spec, cell);
                 spec_.growth = std::max(spec_.growth, at.growth);
-                if (cell < own.first || cell >= own.end()) continue;
                 amounts[cell] = static_cast<Amount>(at.start);
                 planes.growths[cell] = static_cast<Amount>(at.growth);
                 planes.caps[cell] = static_cast<Amount>(at.cap);
             }
+            spec_.growth = simulation.peers().fold(spec_.growth, std::ranges::max);
             return;
         }
         if (!spec_.patches) {

@@ -139,6 +139,27 @@ TEST_F(Spread, WithAllActorsInOneCornerAndEmptyRanks) {
     EXPECT_EQ(Ranks(4).run(work), "");
 }
 
+TEST_F(Spread, EachRankKeepsItsOwnLinesOfARaster) {
+    // Only the north has caps that need two bytes, or fast growth.
+    for (const auto& [file, north] : {std::pair{"cap.csv", 300}, {"growth.csv", 4}, {"start.csv", 20}}) {
+        std::string matrix;
+        for (int y = 40; y >= 0; --y) {
+            for (int x = 0; x < 23; ++x)
+                matrix += std::to_string(north * y / 40 / (1 + (x % 2))) + (x < 22 ? "," : "\n");
+        }
+        scratch::writeFile(file, matrix);
+    }
+    ModelRequest request =
+        savanna({"fields.grass.cap=cap.csv", "fields.grass.growth=growth.csv", "fields.grass.start=start.csv"});
+    expectSameOn({2, 3}, request);
+    EXPECT_EQ(resumeOn(1, "1", 50) + resumeOn(4, "3", 50), "");
+    expectSame("1", "3");
+
+    request.settings.emplace_back("fields.grass.cap=19");
+    const std::string refusal = runOn(3, request, "refused");
+    EXPECT_THAT(refusal, HasSubstr("starts at 20, above its cap of 19, at x = 0, y = 40"));
+}
+
 TEST_F(Spread, AMappedInputIsNeverSeenInTwoVersions) {
     scratch::writeFile("input.csv", "x,y\n");
     const FileText text = FileText::mapped("input.csv");

@@ -90,7 +90,8 @@ void readFounders(const std::string& text) {
 
 void readRaster(const std::string& text) {
     for (const std::optional<double> scale : {std::optional(100.0), std::optional<double>()}) {
-        require(orrery::readRaster(text, "raster", {6, 4}, scale).size() == 24, "a raster has a value for each cell");
+        require(orrery::readRaster(text, "raster", {6, 4}, {0, 4}, scale).size() == 24,
+                "a raster has a value for each cell");
     }
 }
 

@@ -25,6 +25,8 @@ struct FieldMaps {
     std::vector<std::uint32_t> start = {};
     std::vector<std::uint32_t> growth = {};
     std::vector<std::uint32_t> cap = {};
+    /// The cell that they begin with. A rank need only give its own lines: at first, its Peers::shareOf() the height.
+    Cell first = 0;
 };
 
 /// Amounts a cell. With patches they are means over the world, so the totals are those of an even field.
