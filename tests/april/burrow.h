@@ -45,7 +45,7 @@ class Storm : public Counting<EventSource> {
     void doSteps(int /*steps*/) override {
         const auto thunder = make<Thunder>(world(), 3);
         thunder->count = count += RANDINT_0_MAX(10U);
-        world()->eventLine(kLine)->postActivity(thunder);
+        if (EventLine* line = world()->eventLine(kLine)) line->postActivity(thunder);
     }
 };
 
@@ -54,7 +54,10 @@ class Ear : public Counting<Sensor> {
 
     void doSteps(int /*steps*/) override {
         World& world = *actor()->world();
-        count += static_cast<Thunder*>(world.eventLine(kLine)->lastEventData())->count;
+        // A damaged archive may have no line, or a quiet one.
+        const EventLine* line = world.eventLine(kLine);
+        if (const auto* thunder = dynamic_cast<Thunder*>(line ? line->lastEventData() : nullptr))
+            count += thunder->count;
         world.feed(actor(), 12);
         if (count % 7 == 0) adopt(world.createOffspring(actor()));
     }

@@ -129,17 +129,18 @@ void readDirectory(const std::string& bytes) {
 
 /// State that is accepted must run, keep its energy, and be saved again.
 Target stateOf(const std::string& name, const orrery::ModelLoader& loader, orrery::ModelRequest request) {
+    static orrery::ModelRequest empty{.threads = 1, .needsFounders = false};
     request.threads = 1;
     const auto prepare = [=] {
         const orrery::LoadedModel model = loader(request);
+        empty.scenario = model.scenario;
         for (int tick = 0; tick < 3; ++tick) model.simulation->advance();
         model.simulation->save(sound);
         sound.copyWhatIsLent();
         return someBlows();
     };
-    request.needsFounders = false;
     const auto read = [=](const std::string& input) {
-        const orrery::LoadedModel model = loader(request);
+        const orrery::LoadedModel model = loader(empty);
         model.simulation->load(Damage(input, sound).archive());
         for (int tick = 0; tick < 3; ++tick) model.simulation->advance();
         model.simulation->audit();
