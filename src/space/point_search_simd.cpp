@@ -164,7 +164,8 @@ public:
     [[nodiscard]] HWY_INLINE NearestSlot result() const {
         const auto least = hn::MinOfLanes(kD, best_);
         const auto nearest = hn::Eq(best_, least);
-        const auto lane = static_cast<Row>(hn::FindFirstTrue(kD, nearest));
+        // Where Highway 1.0 emulates vectors, the least of infinities is the largest float, which no lane holds.
+        const auto lane = static_cast<Row>(std::max<std::intptr_t>(hn::FindFirstTrue(kD, nearest), 0));
         HWY_ALIGN Row firstSlots[Wide::kLanes];
         hn::Store(firstSlots_, Wide::Rows(), firstSlots);
         return {.slot = firstSlots[lane] + lane,
