@@ -63,7 +63,8 @@ void NetworkLinks::save(Archive& archive) const {
         ends.insert(ends.end(), {edge.from, edge.to});
         weights.push_back(edge.weight);
     });
-    archive.put("nodes", static_cast<Node>(out_.size()));
+    // A byte for each, so that a small file cannot ask for a billion.
+    archive.put("nodes", std::vector<std::uint8_t>(out_.size()));
     archive.put("links", links_);
     archive.put("ends", ends);
     archive.put("weights", weights);
@@ -74,7 +75,8 @@ void NetworkLinks::load(const Archive& archive) {
     const auto weights = archive.get<std::vector<double>>("weights");
     if (archive.get<Links>("links") != links_) archive.refuse("whether it is directed cannot change");
     if (ends.size() != 2 * weights.size()) archive.refuse("it has not two ends for each weight");
-    EdgeList graph{.nodes = archive.get<Node>("nodes"), .links = links_, .names = names_};
+    const std::size_t nodes = std::min(archive.count("nodes", ValueType::U8), EdgeList::kMaxNodes + 1);
+    EdgeList graph{.nodes = static_cast<Node>(nodes), .links = links_, .names = names_};
     for (std::size_t i = 0; i < weights.size(); ++i)
         graph.edges.push_back({ends[2 * i], ends[(2 * i) + 1], weights[i]});
     try {

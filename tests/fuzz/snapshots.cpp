@@ -23,6 +23,12 @@ namespace {
 using orrery::Archive;
 using orrery::ArchiveError;
 
+std::size_t countValues(const Archive& archive) {
+    std::size_t count = archive.names().size();
+    for (const std::string& name : archive.groupNames()) count += countValues(archive.group(name));
+    return count;
+}
+
 /// Reads an input as changes to the values of a sound archive, so that every try gets past checksums and names.
 class Damage {
 public:
@@ -48,12 +54,6 @@ private:
         std::uint8_t extraBytes;
         std::array<std::byte, 8> bytes;
     };
-
-    static std::size_t countValues(const Archive& archive) {
-        std::size_t count = archive.names().size();
-        for (const std::string& name : archive.groupNames()) count += countValues(archive.group(name));
-        return count;
-    }
 
     /// False if the value is to be left out.
     static bool strike(const Blow& blow, std::vector<std::byte>& bytes, std::size_t width) {
@@ -86,10 +86,10 @@ private:
 
 Archive sound;
 
-/// One blow at each of the first values.
+/// One blow at each value.
 Inputs someBlows() {
     Inputs blows;
-    for (int value = 0; value < 256; ++value)
+    for (std::size_t value = 0; value < countValues(sound); ++value)
         blows.push_back({static_cast<char>(value), 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0});
     return blows;
 }
@@ -147,7 +147,8 @@ Target stateOf(const std::string& name, const orrery::ModelLoader& loader, orrer
         Archive again;
         model.simulation->save(again);
     };
-    return {name, prepare, refusing<ArchiveError>(read)};
+    // A model's own numbers may be anything, so its tick may be refused a move to NaN.
+    return {name, prepare, refusing<ArchiveError, std::invalid_argument>(read)};
 }
 
 template <class Model>
@@ -158,7 +159,8 @@ Target stateOf(const std::string& name, const Inputs& settings) {
 constexpr const char* kSnapshot = "run/snapshots/000000004.snap";
 
 Inputs aRunsSnapshot() {
-    orrery::run(load(tinyMeadow({"schedule=[{ at = 5, seed = 2 }]"})),
+    // A thin world has a small picture in its report.
+    orrery::run(load(tinyMeadow({"world.size=[60, 1]", "schedule=[{ at = 5, seed = 2 }]"})),
                 {.out = "run", .every = 1, .record = {"grazer.x"}, .lineage = orrery::LineageScope::Ancestors});
     std::filesystem::rename(kSnapshot, "sound.snap");
     sound = orrery::readArchive("sound.snap", 1);

@@ -94,6 +94,18 @@ TEST(Network, WalksByWeightAndRefusesNonsense) {
     EXPECT_THROW(Network(sandbox.model, "twice", {.nodes = 2, .edges = {{0, 1, 1}, {1, 0, 2}}}), std::invalid_argument);
 }
 
+TEST(Network, ASavedNodeTakesRoomEvenWithoutEdges) {
+    Sandbox sandbox;
+    Network network(sandbox.model, "roads", {.nodes = 999});
+    network.addNode();
+    Archive archive;
+    sandbox.simulation.find("roads")->save(archive);
+    EXPECT_EQ(archive.count("nodes", ValueType::U8), 1000);
+    network.addNode();
+    sandbox.simulation.find("roads")->load(archive);
+    EXPECT_EQ(network.nodes(), 1000);
+}
+
 /// Checks that there is no loop and no edge twice, and returns the degrees, lowest first.
 std::vector<std::size_t> degreesOf(const EdgeList& graph) {
     Sandbox sandbox;
