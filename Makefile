@@ -38,7 +38,7 @@ endef
 
 ## test: every test, the examples and the installed package
 test:
-	@$(NEED) browser || echo "The tests of the pages will be skipped: they need Chromium."
+	@$(NEED) extra || echo "Going on without: the test of the pages skips without Chromium, and that of MPI without ip."
 	$(call test_preset,release)
 
 ## asan, tsan: the tests under sanitizers, which clang builds in half the time of g++
@@ -74,7 +74,7 @@ lint:
 
 ## bench: the benchmarks beside their peers
 bench:
-	@$(NEED) build serve mpi test bench
+	@$(NEED) build serve mpi test extra bench
 	@if [ ! -d build/entt ] && command -v micromamba >/dev/null; then micromamba create -qy -p ./build/entt -c conda-forge entt; fi
 	cmake --preset release -DORRERY_BENCHMARKS=ON --log-level=WARNING
 	cmake --build --preset release -j $(JOBS) --target bench/all orrery orrery_python

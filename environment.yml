@@ -1,4 +1,4 @@
-# Everything in packages.txt, for use without root or off Debian:
+# What packages.txt has to build, test and lint, for use without root or off Debian:
 #   micromamba create -f environment.yml && micromamba activate orrery && make run
 name: orrery
 channels:
@@ -27,11 +27,12 @@ dependencies:
   - libsodium >=1.0.18
   # Runs over several machines
   - openmpi >=4
-  # Tests
+  # Tests. conda-forge lacks Chromium and iproute2, without which those of the pages and of MPI skip.
   - gtest
   - gmock
+  - procps-ng
   - python >=3.11
-  - nodejs >=18  # The page's tests also need a Chromium, which conda-forge lacks.
+  - nodejs >=18
   # The Python package
   - numpy >=1.24
   - pybind11 >=2.10
