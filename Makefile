@@ -69,6 +69,7 @@ limits:
 ## lint: format, floors, docs, scripts and clang-tidy
 lint:
 	@$(NEED) build serve mpi test bench lint
+	@$(NEED) tidy || echo "Going on without: clang-tidy then takes three times as long."
 	scripts/lint
 	scripts/tidy
 
