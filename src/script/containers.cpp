@@ -41,7 +41,7 @@ struct Place {
         root->places[rank]->rank = rank;
         root->places.pop_back();
     }
-    [[nodiscard]] const bw::Value& value() const { return valueAt(root->value(), path); }
+    [[nodiscard]] const bw::Value& value() const { return path.empty() ? root->value() : valueAt(root->value(), path); }
     [[nodiscard]] std::size_t size() const { return type->isSequence() ? value().items().size() : type->fields.size(); }
     [[nodiscard]] const bw::DataType& typeOf(std::uint32_t step) const {
         return type->isSequence() ? *type->element : *type->fields[step].type;
@@ -165,11 +165,15 @@ std::uint32_t stepFor(const Place& place, PyObject* key) {
     throw Raised();
 }
 
-Ref getStep(const Place& place, std::uint32_t step) {
-    const bw::Value& whole = place.value();
-    const bw::Value& part = whole.isSequence() ? whole.items()[step] : whole.entries()[step].second;
+Ref getPart(const Place& place, std::uint32_t step, const bw::Value& part) {
+    if (part.kind() == bw::Value::Kind::Int) return toPython(part.as<std::int64_t>());
     if (part.isNumber()) return toPython(part);
     return joined(place.root, below(place.path, step), place.typeOf(step), part);
+}
+
+Ref getStep(const Place& place, std::uint32_t step) {
+    const bw::Value& whole = place.value();
+    return getPart(place, step, whole.isSequence() ? whole.items()[step] : whole.entries()[step].second);
 }
 
 void setStep(const Place& place, std::uint32_t step, PyObject* object) {
@@ -222,7 +226,10 @@ struct Iterator {
 Ref nextItem(PyObject* self) {
     auto& [array, next] = Box<Iterator>::of(self);
     const Place& place = PlaceBox::of(array);
-    return next < place.size() ? getStep(place, next++) : Ref();
+    const bw::List& items = place.value().items();
+    if (next >= items.size()) return {};
+    const std::uint32_t step = next++;
+    return getPart(place, step, items[step]);
 }
 
 const Place& placeOf(PyObject* object) {
@@ -274,6 +281,20 @@ void addContainers(PyObject* module) {
     define(module, "field_names", [](PyObject* object) {
         const std::vector<bw::Field>& fields = placeOf(object).type->fields;
         return makeList(fields.size(), [&](std::size_t index) { return toPython(fields[index].name); });
+    });
+    define(module, "append", [](PyObject* object, PyObject* item) {
+        const Place& place = placeOf(object);
+        bw::List added;
+        added.push_back(toValue(item, place.typeOf(0)));
+        const auto end = static_cast<std::uint32_t>(place.size());
+        change(place.root, {.path = place.path, .slice = bw::Slice{end, end}, .value = std::move(added)});
+    });
+    define(module, "pop", [](PyObject* object, PyObject* index) {
+        const Place& place = placeOf(object);
+        const std::uint32_t step = stepFor(place, index);
+        Ref item = getStep(place, step);
+        change(place.root, {.path = place.path, .slice = bw::Slice{step, step + 1}, .value = bw::List()});
+        return item;
     });
     define(module, "splice", [](PyObject* object, std::uint32_t first, std::uint32_t last, PyObject* items) {
         const Place& place = placeOf(object);

@@ -1,5 +1,7 @@
 #include "script/entities.h"
 
+#include <typeinfo>
+
 // The server's entities whose logic is a script's. Most hooks go to the object's _bw_hear(), which knows each dialect's
 // names and arguments.
 namespace orrery::script {
@@ -7,6 +9,13 @@ namespace {
 
 /// The userArg of a timer that the package has set for a component.
 constexpr std::int32_t kComponentTimer = std::numeric_limits<std::int32_t>::min();
+
+/// Most entities have few of the hooks, and asking here takes a tenth of the time that Python would.
+bool mayHear(const bw::ServerEntity& entity, PyObject* object, const char* hook) {
+    return !entity.type().components.empty() || PyObject_HasAttr(object, interned(hook)) != 0;
+}
+
+const Link* linkOf(const bw::ServerEntity& entity);
 
 template <class Part>
 class Scripted : public Part, public Link {
@@ -38,7 +47,7 @@ public:
                 const Ref id = toPython(timer);
                 const Ref argument = toPython(userArg);
                 PyObject* args[] = {self, id, argument};
-                Ref::own(PyObject_VectorcallMethod(game().onTimerName, args, std::size(args), nullptr));
+                Ref::own(PyObject_VectorcallMethod(interned("onTimer"), args, std::size(args), nullptr));
             }
         });
     }
@@ -58,8 +67,9 @@ protected:
 
     template <class... Args>
     void hear(const char* hook, const Args&... args) {
-        withObject(
-            [&](PyObject* self) { callMethod(self, "_bw_hear", Ref::own(PyUnicode_InternFromString(hook)), args...); });
+        withObject([&](PyObject* self) {
+            if (mayHear(*this, self, hook)) callMethod(self, "_bw_hear", interned(hook), args...);
+        });
     }
 };
 
@@ -85,17 +95,36 @@ public:
         });
     }
 
+    bool hearsWrites() override {
+        const auto hears = [](const bw::ServerEntity& part) {
+            const Link* link = linkOf(part);
+            return link != nullptr && link->object != nullptr &&
+                   (link->keepsObjects || mayHear(part, link->object, "onWriteToDB"));
+        };
+        bool result = false;
+        this->withObject([&](PyObject*) {
+            const bw::CellEntity* cell = this->server().findCell(this->id());
+            result = cell == nullptr || hears(*cell) || hears(*this);
+        });
+        return result;
+    }
+
     bool onPreArchive() override {
         bool wanted = true;
-        this->withObject(
-            [&](PyObject* self) { wanted = callMethod(self, "_bw_hear", "onPreArchive").get() != Py_False; });
+        this->withObject([&](PyObject* self) {
+            wanted =
+                !mayHear(*this, self, "onPreArchive") || callMethod(self, "_bw_hear", "onPreArchive").get() != Py_False;
+        });
         return wanted;
     }
 };
 
 class ScriptedProxy final : public ScriptedBase<bw::Proxy> {
 public:
-    void onEntitiesEnabled() override { hear("onEntitiesEnabled"); }
+    void onEntitiesEnabled() override {
+        // KBEngine has a second name for it.
+        withObject([](PyObject* self) { callMethod(self, "_bw_hear", "onEntitiesEnabled"); });
+    }
     void onClientDeath() override { hear("onClientDeath"); }
 
     bw::LogOnVerdict onLogOnAttempt(const bw::LogOnAttempt& attempt) override {
@@ -135,6 +164,15 @@ private:
     }
 };
 
+/// Null for a part that has no script.
+const Link* linkOf(const bw::ServerEntity& entity) {
+    // A search converts many, and a dynamic_cast would be most of its time.
+    if (typeid(entity) == typeid(ScriptedCell)) return static_cast<const ScriptedCell*>(&entity);
+    if (typeid(entity) == typeid(ScriptedProxy)) return static_cast<const ScriptedProxy*>(&entity);
+    return typeid(entity) == typeid(ScriptedBase<bw::Base>) ? static_cast<const ScriptedBase<bw::Base>*>(&entity)
+                                                            : nullptr;
+}
+
 const Held& heldBy(PyObject* object) {
     const Held* held = Box<Held>::find(object);
     if (held == nullptr) fail(PyExc_TypeError, std::string("expected an entity, not ") + Py_TYPE(object)->tp_name);
@@ -156,7 +194,7 @@ bw::ServerEntity& entityOf(PyObject* object) { return *heldBy(object).entity; }
 
 Ref toPython(bw::ServerEntity* entity) {
     if (entity == nullptr) return Ref::none();
-    const auto* link = dynamic_cast<const Link*>(entity);
+    const Link* link = linkOf(*entity);
     if (link != nullptr && link->object != nullptr) return Ref::share(link->object);
     if (entity->side() == bw::Side::Base) return toPython(entity->mailbox());
     return Box<bw::EntityView>::make(Box<bw::EntityView>::type, entity->server(), entity->type().id, entity->id());

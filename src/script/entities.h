@@ -14,6 +14,7 @@ struct Link {
     PyObject* object = nullptr;  ///< Borrowed: null before the part enters the world, and after the object has ended.
     std::vector<std::weak_ptr<Root>> roots;  ///< By a property's index: what its arrays and dicts lead into.
     bool hearsSteps = false;
+    bool keepsObjects = false;  ///< Its script has read a property as an object of its own.
 };
 
 /// What a script's entity object holds.

@@ -11,7 +11,6 @@ Game::Game(bw::Server& itsServer, double scriptSeconds)
       arrayClass(attribute(bridge, "Array")),
       fixedDictClass(attribute(bridge, "FixedDict")),
       recordClass(attribute(bridge, "Record")),
-      onTimerName(Ref::own(PyUnicode_InternFromString("onTimer"))),
       methodNames(server.definitions().methodCount()),
       watchdog(scriptSeconds) {
     for (const bw::EntityType& type : server.definitions().types()) {
@@ -23,6 +22,12 @@ Game::Game(bw::Server& itsServer, double scriptSeconds)
         }
     }
     current = this;
+}
+
+PyObject* interned(const char* literal) {
+    Ref& name = game().names[literal];
+    if (name.get() == nullptr) name = Ref::own(PyUnicode_InternFromString(literal));
+    return name;
 }
 
 Callback::Callback(PyObject* callable) {

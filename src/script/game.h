@@ -3,6 +3,7 @@
 #include <array>
 #include <list>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include <orrery/script/scripts.h>
@@ -50,8 +51,8 @@ public:
     Ref arrayClass;
     Ref fixedDictClass;
     Ref recordClass;
-    Ref onTimerName;
-    std::vector<Ref> methodNames;  ///< By MethodDef::number.
+    std::unordered_map<const char*, Ref> names;  ///< For interned().
+    std::vector<Ref> methodNames;                ///< By MethodDef::number.
     std::shared_ptr<std::list<Ref>> callbacks = std::make_shared<std::list<Ref>>();
     Watchdog watchdog;
 
@@ -81,5 +82,8 @@ inline Game& game() {
         fail(PyExc_RuntimeError, "the game can be used only on the server's own thread, while it runs");
     return *Game::current;
 }
+
+/// A name that is a literal, made once a game.
+[[nodiscard]] PyObject* interned(const char* literal);
 
 }  // namespace orrery::script

@@ -121,8 +121,10 @@ void addProperties(PyObject* module) {
         return entity.type().property(name).persistent;
     });
     define(module, "is_reachable", [](PyObject* dict, PyObject* key) { return isReachable(dict, key); });
-    define(module, "copy_property", [](const bw::ServerEntity& entity, std::string_view name) {
+    define(module, "copy_property", [](PyObject* part, std::string_view name) {
+        const bw::ServerEntity& entity = entityOf(part);
         const bw::PropertyDef& property = entity.type().property(name);
+        if (isOpaque(*property.type)) Box<Held>::of(part).link->keepsObjects = true;
         return toPython(entity.get(property), *property.type);
     });
     define(module, "set_property", [](bw::ServerEntity& entity, std::string_view name, PyObject* value) {

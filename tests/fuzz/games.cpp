@@ -101,7 +101,8 @@ void readEdit(const std::string& bytes) {
 Inputs aRecord() {
     bw::List values;
     for (const bw::PropertyDef& property : avatar().properties) values.push_back(property.type->defaultValue());
-    return {recordOf(avatar(), values, {}, {}, {{"old", sampleValue()}}).data};
+    const auto read = [&](const PropertyDef& property, Value&) -> const Value& { return values[property.index]; };
+    return {recordOf(avatar(), read, {}, {}, {{"old", sampleValue()}}).data};
 }
 
 /// Messages, each after its size in two bytes.

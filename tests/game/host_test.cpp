@@ -167,6 +167,9 @@ TEST_F(GameThread, TheOperatorEditsTheEcosystemUnderThePlayersButCannotPauseIt) 
             return page.receive().payload.find(answer) != std::string::npos;
         });
     };
+    order(R"({"do": "view", "map": 0, "followed": )" + std::to_string(ann->player()->id()) + "}",
+          R"("place":{"map":0,"x":0.0,"y":0.0,"heading":90.0})");
+    order(R"({"do": "save"})", "Saved the game");
     order(R"({"do": "pause"})", "keeps its own time");
     order(R"({"do": "set", "name": "world.energy_per_cell", "value": "500"})", "until the server stops");
     await([&] { return metric("energy{state=\"free\"}") > 16 * 16 * 200; });

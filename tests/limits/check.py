@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from game_limits import GAME_LIMITS
 from limits import LIMITS, MEMORY, SHORTAGES, Job, Limit
 
 CAP_BYTES = 4 << 30
@@ -78,7 +79,7 @@ def starve(build: Path, job: Job) -> tuple[str, list[str]]:
 
 
 def main(build: Path, words: list[str]) -> int:
-    trials = {limit.name: partial(check, build, limit) for limit in LIMITS}
+    trials = {limit.name: partial(check, build, limit) for limit in LIMITS + GAME_LIMITS}
     trials |= {f"no memory for {name}": partial(starve, build, job) for name, job in SHORTAGES.items()}
     failed = passed = 0
     for name, trial in trials.items():

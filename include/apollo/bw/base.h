@@ -62,6 +62,8 @@ public:
     virtual void onWriteToDB(Value& /*cellData*/) {}
     /// False leaves the entity out of this periodic save.
     virtual bool onPreArchive() { return true; }
+    /// For speed only: false promises that onWriteToDB() would do nothing now, and so spares the copy for it.
+    [[nodiscard]] virtual bool hearsWrites() { return true; }
 
 private:
     friend class Lives;

@@ -29,8 +29,9 @@ struct Edit {
 [[nodiscard]] const Value& valueAt(const Value& value, const Path& path);
 
 /// Changes `whole`, which is of `type`, and leaves the edit's value as it is stored. False if it made no difference.
-/// Throws GameError, with `whole` unchanged, for an edit that does not fit.
-bool applyEdit(const DataType& type, Value& whole, Edit& edit);
+/// Throws GameError, with `whole` unchanged, for an edit that does not fit. With `parts`, which it keeps up to date
+/// from one edit to the next and which starts as 0, that includes one that would take the whole past kMaxParts.
+bool applyEdit(const DataType& type, Value& whole, Edit& edit, std::uint32_t* parts = nullptr);
 
 /// A count of 2 × steps + (1 with a slice), a count for each step; then the value, or else counts of first, last and
 /// the new items, and those items.

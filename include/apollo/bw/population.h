@@ -23,7 +23,8 @@ struct Population {
     /// For actors: degrees anticlockwise from east, if they have any, and the world's space.
     orrery::Column<float> headings = {};
     SpaceId worldSpace = 0;
-    /// Likewise: by a property's index.
+    /// By a property's index; null for one of the base. A cell part's holds the value only if it is a number or a
+    /// vector.
     std::vector<const orrery::AnyColumn*> columns = {};
 
     [[nodiscard]] std::span<const EntityId> ids() const { return table->ids(); }

@@ -18,6 +18,10 @@
 #include <apollo/bw/server_options.h>
 #include <apollo/bw/shared_data.h>
 
+namespace orrery {
+struct Bounds;
+}
+
 namespace apollo::bw {
 
 class ServerObserver;
@@ -127,6 +131,8 @@ public:
     /// ends with its last entity.
     [[nodiscard]] static constexpr SpaceId defaultSpace() { return 1; }
     [[nodiscard]] bool hasSpace(SpaceId space) const;
+    /// The world's size, in the space in which positions wrap; null in any other.
+    [[nodiscard]] const orrery::Bounds* torusOf(SpaceId space) const;
 
     [[nodiscard]] SharedData& globalData();
     /// The mailboxes of Base::registerGlobally().

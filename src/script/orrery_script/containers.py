@@ -54,13 +54,10 @@ class Array(Joined, MutableSequence[Any]):
         return value in native.iterate(self)
 
     def pop(self, index: int = -1) -> Any:
-        value, first = self[index], index % len(self)
-        native.splice(self, first, first + 1, ())
-        return value
+        return native.pop(self, index)
 
     def append(self, value: object) -> None:
-        size = len(self)
-        native.splice(self, size, size, (value,))
+        native.append(self, value)
 
     def extend(self, values: Iterable[object]) -> None:
         self[len(self):] = values
@@ -99,12 +96,12 @@ class Array(Joined, MutableSequence[Any]):
     def _delete(self, where: int | slice) -> None:
         chosen = range(len(self))[where]
         if isinstance(chosen, int):
-            native.splice(self, chosen, chosen + 1, ())
+            native.pop(self, chosen)
         elif chosen.step == 1:
             self[chosen.start:chosen.stop] = ()
         else:
             for index in sorted(chosen, reverse=True):
-                native.splice(self, index, index + 1, ())
+                native.pop(self, index)
 
 
 class FixedDict(Joined, MutableMapping[str, Any]):

@@ -138,7 +138,8 @@ class Part(native.Part):
         return f"<{native.side_of(self)} {native.type_name(self)} {native.id_of(self)}>"
 
     def _bw_attached(self) -> list[Any]:
-        return [vars(self)[name] for name in self._bw_components[native.type_name(self)] if name in vars(self)]
+        names = self._bw_components[native.type_name(self)]
+        return [vars(self)[name] for name in names if name in vars(self)] if names else []
 
     def _bw_hear(self, hook: str, *args: object) -> Any:
         """Calls the hook on each component that has it, then on the entity if it has."""

@@ -3,9 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <utility>
 
+#include <apollo/bw/population.h>
+
 namespace orrery::game {
+namespace {
+
+/// Those in the default space, with their numeric properties.
+viewer::Guest guestOf(const apollo::bw::Population& parts) {
+    const auto stanceOf = [&parts](Row row) {
+        const apollo::bw::Vector3 at = parts.position(row);
+        return viewer::Guest::Stance{parts.space(row) == apollo::bw::Server::defaultSpace() ? at.x : NAN, at.z,
+                                     90 - (parts.direction(row).z * (180 / std::numbers::pi_v<float>))};
+    };
+    viewer::Guest guest{parts.table, parts.type->name, {}, stanceOf};
+    for (const apollo::bw::PropertyDef& property : parts.type->properties) {
+        const AnyColumn* column = parts.columns[property.index];
+        if (column != nullptr && property.type->isNumber()) guest.cells.push_back({property.name, column});
+    }
+    return guest;
+}
+
+}  // namespace
 
 Dashboard::Dashboard(http::Server& web, std::string name, StateFolder state, double ticksPerSecond)
     : viewer_(web, "/operator/"),
@@ -74,7 +96,19 @@ void Dashboard::answer(const viewer::Order& order, const Deed& deed) {
     }
 }
 
+/// A type is in the legend from when it first has a cell part.
+void Dashboard::inviteNewTypes(const apollo::bw::Server& server) {
+    isInvited_.resize(server.populations().size());
+    for (const apollo::bw::Population& parts : server.populations()) {
+        if (parts.type->isActor || parts.table == nullptr || parts.table->count() == 0 || isInvited_[parts.type->id])
+            continue;
+        isInvited_[parts.type->id] = true;
+        viewer_.invite(guestOf(parts));
+    }
+}
+
 void Dashboard::serve(Habitat& habitat, apollo::bw::Server& server, Clock::time_point idleUntil) {
+    inviteNewTypes(server);
     for (const viewer::Order& order : viewer_.takeOrders()) {
         if (order.verb == viewer::Order::Verb::Save) {
             saves_.emplace_back(order, server.startSave());

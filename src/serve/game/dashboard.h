@@ -14,7 +14,7 @@
 
 namespace orrery::game {
 
-/// The operator's page: the viewer, with charts of the server beside those of its ecosystem.
+/// The operator's page: the viewer, with the game's entities on its map and the server's charts beside its own.
 class Dashboard {
 public:
     using Clock = viewer::Clock;
@@ -52,6 +52,7 @@ private:
     };
 
     [[nodiscard]] std::string edit(const viewer::Order& order, Habitat& habitat);
+    void inviteNewTypes(const apollo::bw::Server& server);
     /// With what `deed` returns or throws.
     template <class Deed>
     void answer(const viewer::Order& order, const Deed& deed);
@@ -61,6 +62,7 @@ private:
     StateFolder state_;
     viewer::Playback playback_;
     std::vector<std::pair<viewer::Order, std::future<std::string>>> saves_;  ///< That are under way.
+    std::vector<bool> isInvited_;                                            ///< By type.
     Reading reading_;
     Clock::time_point readAt_ = Clock::now();
     std::unique_ptr<Charts> charts_;

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "net/url.h"
+
 namespace orrery::game {
 
 class Lobby::SocketLink final : public bw::Link {
@@ -75,7 +77,7 @@ void Lobby::conclude(const Player& claim, const Verdict& verdict) {
     limits_.noteSuccess(claim.account, claim.address);
     const auto session = accountsOf_.find(claim.client);
     if (session == accountsOf_.end()) return;
-    const std::string folded = foldedName(verdict.text);
+    const std::string folded = inLowerCase(verdict.text);
     if (players_.size() >= settings_.players && !players_.contains(folded)) {
         refuse(claim.client, bw::Farewell::Full, "the game is full");
         return;
@@ -102,7 +104,7 @@ void Lobby::forget(bw::ClientId client) {
 
 bool Lobby::drop(std::string_view account, bw::Farewell farewell, std::string_view text) {
     std::vector<bw::ClientId> clients;
-    for (auto [player, end] = players_.equal_range(foldedName(account)); player != end; ++player) {
+    for (auto [player, end] = players_.equal_range(inLowerCase(account)); player != end; ++player) {
         clients.push_back(player->second.client);
     }
     for (const bw::ClientId client : clients) sessions_.close(client, farewell, text);

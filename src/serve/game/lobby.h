@@ -34,7 +34,7 @@ public:
     /// Takes in what has arrived, and the verdicts on logins.
     void serve();
 
-    /// By folded name.
+    /// By name in lower case, as the database compares them.
     [[nodiscard]] const std::multimap<std::string, Player>& players() const { return players_; }
     /// False if the account is not playing.
     bool drop(std::string_view account, bw::Farewell farewell, std::string_view text);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "net/url.h"
+
 namespace orrery::game {
 namespace {
 
@@ -16,14 +18,6 @@ std::string networkOf(const std::string& address) {
 }
 
 }  // namespace
-
-std::string foldedName(std::string_view name) {
-    std::string folded(name);
-    for (char& letter : folded) {
-        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    }
-    return folded;
-}
 
 bool LoginLimits::Allowances::take(const std::string& key, Clock::time_point now) {
     constexpr std::size_t kLeastToSweep = 1024;
@@ -44,11 +38,11 @@ std::string LoginLimits::guessKey(const std::string& account, const std::string&
 
 bool LoginLimits::allow(std::string_view name, const std::string& address, Clock::time_point now) {
     const std::string network = networkOf(address);
-    return logins_.take(network, now) && guesses_.take(guessKey(foldedName(name), network), now);
+    return logins_.take(network, now) && guesses_.take(guessKey(inLowerCase(name), network), now);
 }
 
 void LoginLimits::noteSuccess(std::string_view name, const std::string& address) {
-    const std::string account = foldedName(name);
+    const std::string account = inLowerCase(name);
     const std::string network = networkOf(address);
     if (const auto taken = guesses_.byKey.find(guessKey(account, network)); taken != guesses_.byKey.end()) {
         taken->second.charge(-1);

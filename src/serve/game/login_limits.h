@@ -9,9 +9,6 @@
 
 namespace orrery::game {
 
-/// An account's name as the database compares it.
-[[nodiscard]] std::string foldedName(std::string_view name);
-
 /// How often an address may try to log in, and how often an account's password may be guessed.
 class LoginLimits {
 public:

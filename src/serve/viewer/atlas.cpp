@@ -37,9 +37,20 @@ Placement::Placement(const Map& map, const Table& table)
       x_(table.findColumn(layout_ ? "node" : "x")),
       y_(table.findColumn("y")),
       heading_(columnOfWidth(table, "heading", 1)),
-      velocity_(columnOfWidth(table, "velocity", 2)) {}
+      velocity_(columnOfWidth(table, "velocity", 2)) {
+    if (const auto found = std::ranges::find(map.guests, &table, &Guest::table); found != map.guests.end())
+        guest_ = &*found;
+}
 
 void Placement::read(Row first, Row count, float* x, float* y) const {
+    if (guest_ != nullptr) {
+        for (Row i = 0; i < count; ++i) {
+            const Guest::Stance stance = guest_->stanceOf(first + i);
+            x[i] = stance.x;
+            y[i] = stance.y;
+        }
+        return;
+    }
     if (layout_ == nullptr) {
         readCoordinates(*x_, first, count, x);
         readCoordinates(*y_, first, count, y);
@@ -60,7 +71,9 @@ void Placement::read(Row first, Row count, float* x, float* y) const {
 
 float Placement::headingOf(Row row) const {
     double degrees = 0;
-    if (heading_ != nullptr) {
+    if (guest_ != nullptr) {
+        degrees = guest_->stanceOf(row).heading;
+    } else if (heading_ != nullptr) {
         degrees = toDouble(heading_->number(row));
     } else if (velocity_ != nullptr) {
         const double radians = std::atan2(toDouble(velocity_->number(row, 1)), toDouble(velocity_->number(row, 0)));
@@ -79,11 +92,18 @@ void Atlas::survey(const Simulation& simulation) {
         std::ranges::stable_partition(
             cells, [](const TableCell& cell) { return cell.named != nullptr || cell.column->options().width <= 4; });
         cells.resize(std::min(cells.size(), kMaxCells));
-        kinds_.push_back({table, std::move(cells)});
+        kinds_.push_back({table, table->name(), std::move(cells)});
     }
 
     maps_.clear();
     for (const WorldMap& map : mapsOf(simulation)) maps_.push_back({map});
+    if (!maps_.empty()) {
+        maps_[0].guests = guests_;
+        for (const auto& [table, name, cells, stanceOf] : guests_) {
+            kinds_.push_back({table, name, {cells.begin(), cells.begin() + std::min(cells.size(), kMaxCells)}});
+            maps_[0].tables.push_back(table);
+        }
+    }
     for (const NetworkLinks* network : simulation.all<NetworkLinks>()) {
         NetworkLayout& layout = layouts_[network->name()];
         if (layout.places.size() != network->nodes()) layout = layOut(network->edgeList(), layout);
@@ -91,7 +111,7 @@ void Atlas::survey(const Simulation& simulation) {
         maps_.push_back({{.bounds = square, .tables = network->residents()}, network, &layout});
     }
 
-    const bool isAlone = !maps_.empty() && maps_[0].tables.size() == 1 && maps_[0].fields.empty();
+    const bool isAlone = !maps_.empty() && guests_.empty() && maps_[0].tables.size() == 1 && maps_[0].fields.empty();
     const AnyColumn* groups = isAlone ? groupingOf(*maps_[0].tables[0]).column : nullptr;
     usualColour_ = groups == nullptr ? "kind" : std::string(kByColumn) + groups->name();
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,10 +15,26 @@
 
 namespace orrery::viewer {
 
+/// A table from outside the simulation that is shown on its first map, as a game's players are.
+struct Guest {
+    /// In cells, and degrees to the left of east. Whoever is elsewhere has NaN.
+    struct Stance {
+        float x;
+        float y;
+        float heading;
+    };
+
+    const Table* table;
+    std::string name;
+    std::vector<TableCell> cells;
+    std::function<Stance(Row)> stanceOf;
+};
+
 /// A grid, a plane or a network that has been laid out.
 struct Map : WorldMap {
     const NetworkLinks* network = nullptr;
     const NetworkLayout* layout = nullptr;
+    std::span<const Guest> guests = {};  ///< Their tables are among its own.
 };
 
 /// Where a table's rows are on a map, in cells, and which way they face.
@@ -26,12 +44,13 @@ public:
 
     /// The middle of the cell, for a whole number.
     void read(Row first, Row count, float* x, float* y) const;
-    [[nodiscard]] bool hasHeading() const { return heading_ != nullptr || velocity_ != nullptr; }
+    [[nodiscard]] bool hasHeading() const { return guest_ != nullptr || heading_ != nullptr || velocity_ != nullptr; }
     /// Degrees to the left of east.
     [[nodiscard]] float headingOf(Row row) const;
 
 private:
     const Table* table_;
+    const Guest* guest_ = nullptr;
     const NetworkLayout* layout_;
     bool sharesNodes_;
     const AnyColumn* x_;  ///< On a network, the node.
@@ -47,11 +66,14 @@ public:
 
     struct Kind {
         const Table* table;
+        std::string name;
         std::vector<TableCell> cells;
     };
 
     /// For a simulation that goes on from the last one, or follows forget(). Networks keep their layouts.
     void survey(const Simulation& simulation);
+    /// From the next survey() on. The table must last.
+    void invite(Guest guest) { guests_.push_back(std::move(guest)); }
     void forget() { layouts_.clear(); }
     /// Whether parts or nodes have been added since.
     [[nodiscard]] bool isStale() const;
@@ -69,6 +91,7 @@ private:
     std::size_t parts_ = 0;
     std::vector<Map> maps_;
     std::vector<Kind> kinds_;
+    std::vector<Guest> guests_;
     std::map<std::string, NetworkLayout> layouts_;
     std::string usualColour_;
 };

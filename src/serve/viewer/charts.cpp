@@ -76,7 +76,7 @@ GeneHistory::GeneHistory(const Atlas& atlas) {
         const Colour colour = kindColour(starts_.size());
         starts_.emplace_back();
         for (const bool isSpread : {false, true}) {
-            const std::string label = kind.table->name() + (isSpread ? " spread" : " shift");
+            const std::string label = kind.name + (isSpread ? " spread" : " shift");
             if (std::ranges::any_of(kind.cells, isUnnamedGene))
                 chart.lines.push_back({series_.size(), label, colour, isSpread});
             series_.push_back({Role::Measure, nullptr, label, {}});

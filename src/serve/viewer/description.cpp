@@ -35,7 +35,7 @@ Json describeKind(const Atlas::Kind& kind, Colour colour) {
     Json columns = Json::array();
     Json genes = Json::array();
     for (const TableCell& cell : kind.cells) (isGene(cell) ? genes : columns).push_back(cell.name);
-    return {{"name", kind.table->name()}, {"colour", colour}, {"columns", columns}, {"genes", genes}};
+    return {{"name", kind.name}, {"colour", colour}, {"columns", columns}, {"genes", genes}};
 }
 
 bool isOfTheRun(const Parameter& parameter) {

@@ -104,6 +104,11 @@ void Viewer::follow(const LoadedModel& model) {
     tapFollowed();
 }
 
+void Viewer::invite(Guest guest) {
+    atlas_.invite(std::move(guest));
+    survey();
+}
+
 void Viewer::survey() {
     families_.follow(model_.simulation);
     atlas_.survey(*model_.simulation);

@@ -55,6 +55,8 @@ public:
     void start(const LoadedModel& model);
     /// The same for one that has been built afresh, with the state of the last.
     void follow(const LoadedModel& model);
+    /// Shows a table from elsewhere too, in this world and all that follow.
+    void invite(Guest guest);
     /// It observes the tables that had no observer. Whoever observes the others passes their births on to this.
     [[nodiscard]] TableObserver& births() { return families_; }
 

@@ -97,6 +97,19 @@ TEST_F(LivesTest, TheSetterChecksAndTellsOnlyOfRealChangesThatClientsSee) {
     EXPECT_EQ(cell.peek(cell.type().property("bag")).show(), "[{'kind': 'nut', 'count': 5}]");
 }
 
+TEST_F(LivesTest, EditsCannotGrowAPropertyPastTheLimitOfAValue) {
+    open({}, heroGame(property("heaps", "ARRAY<of>ARRAY<of>INT8</of></of>", "CELL_PRIVATE")));
+    HeroCell& ann = heroAt({});
+    const List quarter((kMaxParts / 4) - 1, 0);
+    for (int each = 0; each < 4; ++each) ann.append("heaps", quarter);
+    EXPECT_REFUSED(ann.append("heaps", 0, {3}), Limit, "at most 1048576 parts");
+    ann.setAt("heaps", {0}, List{1});
+    ann.append("heaps", 0, {3});
+    EXPECT_REFUSED(ann.setAt("heaps", {0}, quarter), Limit, "Hero.heaps");
+    ann.set("heaps", List());
+    ann.append("heaps", quarter);
+}
+
 TEST_F(LivesTest, TheDestroyedCanBeReadAndOutliveTheServer) {
     const auto dead = heroAt({4, 0, 4}).shared_from_this();
     const auto living = hero().shared_from_this();

@@ -1,8 +1,11 @@
 #include "apollo/bw/replication/composer.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <ranges>
 
 #include "engine/prefetch.h"
@@ -29,8 +32,10 @@ void forEachRun(const Composer::Order& order, const Visit& visit) {
 
 void prefetchComingsAndGoings(const Composer::Order& order) {
     const View& view = order.view;
-    for (const orrery::Interest::Newcomer& newcomer : order.review.newcomers)
+    for (const orrery::Interest::Newcomer& newcomer : order.review.newcomers) {
         orrery::prefetch(&(*view.scene)[newcomer.slot], 1);
+        orrery::prefetch(&view.scene->entrance(newcomer.slot));
+    }
     for (const std::uint32_t place : order.review.leavers) {
         orrery::prefetch(&(*view.scene)[view.slots[place]]);
         orrery::prefetch(&view.knowledge[place]);
@@ -67,8 +72,13 @@ void Composer::compose(const Order& order, std::string& out) {
         eventBytes_ += (*journal_)[number].size + 2;
     }
     if (view.scene != nullptr) {
-        prefetchComingsAndGoings(order);
-        copySteps(order);
+        // In a crowd, it is plain beforehand that not all will fit.
+        const std::size_t owed = view.behind + order.review.newcomers.size();
+        const bool mayFit = static_cast<double>(owed * kMostBytesOfAHead) <= order.budget;
+        if (mayFit) {
+            prefetchComingsAndGoings(order);
+            copySteps(order);
+        }
         for (const std::uint32_t place : order.review.leavers) {
             // Last words are heard, but nothing of one that is now out of sight.
             if ((*view.scene)[view.slots[place]].isGone) {
@@ -76,7 +86,8 @@ void Composer::compose(const Order& order, std::string& out) {
                 collectEvents(order, place, known.asOf == View::kUpToDate ? known.band.level : kNoChanges);
             }
         }
-        if (static_cast<double>(out.size() + eventBytes_ + stepBytes_ + mostBytesOfClaims(order)) <= order.budget) {
+        if (mayFit &&
+            static_cast<double>(out.size() + eventBytes_ + stepBytes_ + mostBytesOfClaims(order)) <= order.budget) {
             out.append(steps_.data(), stepBytes_);
             counts_->moves += stepCount_;
             for (const Claim& claim : claims_) serve(order, claim.place, out);
@@ -151,9 +162,15 @@ std::size_t Composer::mostBytesOfClaims(const Order& order) const {
     std::size_t bytes = 0;
     for (const Claim& claim : claims_) {
         const bool isMember = claim.place < view.slots.size();
-        Subject& subject = (*view.scene)[isMember ? view.slots[claim.place]
-                                                  : order.review.newcomers[claim.place - view.slots.size()].slot];
-        bytes += kMostBytesOfAHead + subject.eventBytes;
+        const Slot slot =
+            isMember ? view.slots[claim.place] : order.review.newcomers[claim.place - view.slots.size()].slot;
+        bytes += kMostBytesOfAHead;
+        if (const std::size_t size = isMember ? 0 : view.scene->entrance(slot).size; size != 0) {
+            bytes += size;
+            continue;
+        }
+        Subject& subject = (*view.scene)[slot];
+        bytes += subject.eventBytes;
         if (isMember && view.knowledge[claim.place].asOf == View::kUpToDate && !subject.profile->hasBands) continue;
         for (std::size_t place = 0; place < subject.profile->shown.size(); ++place) {
             bytes += 6 + view.scene->shown(subject, place).size();
@@ -161,6 +178,24 @@ std::size_t Composer::mostBytesOfClaims(const Order& order) const {
         if (static_cast<double>(bytes) > order.budget) break;
     }
     return bytes;
+}
+
+/// By their waits to within 3%, which takes one pass and no branch that could be mispredicted.
+void Composer::sortClaims() {
+    constexpr int kDroppedBits = 18;
+    constexpr std::uint32_t kRanks = 24 << (23 - kDroppedBits);  // So many powers of two.
+    const auto rankOf = [](const Claim& claim) {
+        constexpr float kLeast = 0x1p-10F;
+        const auto bits =
+            std::bit_cast<std::uint32_t>(std::max(claim.wait, kLeast)) - std::bit_cast<std::uint32_t>(kLeast);
+        return std::min(bits >> kDroppedBits, kRanks - 1);
+    };
+    std::array<std::uint32_t, kRanks + 1> starts{};
+    for (const Claim& claim : claims_) ++starts[rankOf(claim) + 1];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    sorted_.resize(claims_.size());
+    for (const Claim& claim : claims_) sorted_[starts[rankOf(claim)]++] = claim;
+    std::swap(claims_, sorted_);
 }
 
 void Composer::ration(const Order& order, std::string& out) {
@@ -185,13 +220,11 @@ void Composer::ration(const Order& order, std::string& out) {
     }
 
     const auto hasRoom = [&] { return static_cast<double>(out.size() + eventBytes_ + enters_.size()) < order.budget; };
-    if (hasRoom()) std::ranges::make_heap(claims_, std::greater(), &Claim::wait);
-    for (; !claims_.empty() && hasRoom(); claims_.pop_back()) {
-        std::ranges::pop_heap(claims_, std::greater(), &Claim::wait);
-        serve(order, claims_.back().place, out);
-    }
-    counts_->rationed += claims_.empty() ? 0 : 1;
-    for (const Claim& claim : claims_) {
+    if (hasRoom()) sortClaims();
+    std::size_t served = 0;
+    for (; served < claims_.size() && hasRoom(); ++served) serve(order, claims_[served].place, out);
+    counts_->rationed += served == claims_.size() ? 0 : 1;
+    for (const Claim& claim : std::span(claims_).subspan(served)) {
         if (claim.place >= members || view.knowledge[claim.place].asOf != View::kUpToDate) continue;
         view.knowledge[claim.place].asOf = order.round - 1;
         ++view.behind;
@@ -262,19 +295,28 @@ void Composer::enter(const Order& order, const orrery::Interest::Newcomer& newco
     const Profile& profile = *subject.profile;
     const Band band = profile.bandAt(newcomer.square, kAnyLevel);
     const auto isInside = [&](const Profile::Shown& shown) { return shown.level >= band.level; };
-    subject.shown.resize(profile.shown.size());
+    admitted_.emplace_back(newcomer.slot, band);
 
     ByteWriter out(enters_);
     beginRecord(enters_, Record::Enter, subject.id);
     out.writeCount(profile.type->id);
     writePose(enters_, subject.pose, protocol::kAllFields, Width::Four);
+    Entrance& entrance = scene.entrance(newcomer.slot);
+    if (entrance.size != 0) {
+        enters_.append(entrance.bytes, entrance.size);
+        return;
+    }
+    const std::size_t start = enters_.size();
+    subject.shown.resize(profile.shown.size());
     out.writeCount(static_cast<std::uint64_t>(std::ranges::count_if(profile.shown, isInside)));
     for (std::size_t n = 0; n < profile.shown.size(); ++n) {
         if (!isInside(profile.shown[n])) continue;
         out.writeCount(profile.shown[n].property->clientIndex);
         enters_ += scene.shown(subject, n);
     }
-    admitted_.emplace_back(newcomer.slot, band);
+    if (!profile.hasBands && enters_.size() - start <= sizeof entrance.bytes) {
+        entrance.size = enters_.copy(entrance.bytes, sizeof entrance.bytes, start);
+    }
 }
 
 }  // namespace apollo::bw::replication

@@ -45,6 +45,7 @@ private:
     template <bool AnyBehind>
     char* copyRun(const Order& order, std::uint32_t first, std::uint32_t last, char* out);
     [[nodiscard]] std::size_t mostBytesOfClaims(const Order& order) const;
+    void sortClaims();
     void ration(const Order& order, std::string& out);
     void serve(const Order& order, std::uint32_t place, std::string& out);
     void update(const Order& order, std::uint32_t place, std::string& out);
@@ -58,6 +59,7 @@ private:
     std::size_t stepBytes_ = 0;
     std::size_t stepCount_ = 0;
     std::vector<Claim> claims_;
+    std::vector<Claim> sorted_;
     std::vector<std::pair<Journal::Number, Target>> events_;
     std::size_t eventBytes_ = 0;
     std::string enters_;

@@ -25,8 +25,7 @@ Profile::Profile(const EntityType& entityType) : type(&entityType), shownPlaces(
     }
 }
 
-Band Profile::bandAt(float square, std::uint8_t level) const {
-    if (!hasBands) return {.fields = fields};
+Band Profile::findBand(float square, std::uint8_t level) const {
     Band band;
     const auto isWithin = [&](float distance) {
         const float edge = distance * distance;

@@ -26,7 +26,9 @@ struct Profile {
     explicit Profile(const EntityType& entityType);
 
     /// `level` is that of the last band; for a newcomer, kAnyLevel.
-    [[nodiscard]] Band bandAt(float square, std::uint8_t level) const;
+    [[nodiscard]] Band bandAt(float square, std::uint8_t level) const {
+        return hasBands ? findBand(square, level) : Band{.fields = fields};
+    }
 
     const EntityType* type;
     std::vector<Shown> shown;                ///< The properties that other clients get.
@@ -34,6 +36,9 @@ struct Profile {
     std::array<float, 5> ranges{};           ///< Within which each field of the pose is streamed, by its bit.
     std::uint8_t fields = 0;                 ///< Those that are streamed at all.
     bool hasBands = false;                   ///< Whether distance matters.
+
+private:
+    [[nodiscard]] Band findBand(float square, std::uint8_t level) const;
 };
 
 }  // namespace apollo::bw::replication

@@ -24,18 +24,21 @@ void writeOwnProperties(const ServerEntity& entity, ByteWriter& out) {
 Replicator::Replicator(Server& server, const SessionOptions& options)
     : server_(&server), options_(options), stage_(server), composer_(journal_, counts_) {}
 
-void Replicator::add(ClientId client, Link& link) {
-    witnesses_.try_emplace(client, client, link, &memory_);
-    turnsAreStale_ = true;
+Witness& Replicator::add(ClientId client, Link& link) {
+    Witness& witness = witnesses_.try_emplace(client, client, link, &memory_).first->second;
+    arrivals_.add(witness);
+    turns_.add(witness);
+    ++unsorted_;
+    return witness;
 }
 
-void Replicator::remove(ClientId client, std::string& last) {
-    const auto found = witnesses_.find(client);
-    if (found == witnesses_.end()) return;
-    for (const Journal::Number number : found->second.own) journal_.write(last, number, kThePlayer);
-    disown(found->second);
-    witnesses_.erase(found);
-    turnsAreStale_ = true;
+void Replicator::remove(Witness& witness, std::string& last) {
+    for (const Journal::Number number : witness.own) journal_.write(last, number, kThePlayer);
+    disown(witness);
+    arrivals_.remove(witness);
+    turns_.remove(witness);
+    ++unsorted_;
+    witnesses_.erase(ClientId{witness.client});
 }
 
 Witness* Replicator::ownerOf(EntityId player) const {
@@ -48,24 +51,22 @@ const Stage::Seat* Replicator::watchedSeat(EntityId id) const {
     return seat != nullptr && seat->subject().watchers > 0 ? seat : nullptr;
 }
 
-const EntityType* Replicator::typeKnownTo(ClientId client, EntityId id) const {
-    const Witness& witness = witnesses_.at(client);
+const EntityType* Replicator::typeKnownTo(const Witness& witness, EntityId id) const {
     if (id == witness.player) return witness.places->type;
     const Stage::Seat* seat = stage_.find(id);
     if (seat == nullptr || seat->scene != witness.view.scene) return nullptr;
     return std::ranges::count(witness.view.slots, seat->slot) > 0 ? seat->subject().profile->type : nullptr;
 }
 
-void Replicator::move(ClientId client, EntityId id, std::uint8_t placings, Vector3 position, Vector3 direction) {
-    Witness& witness = witnesses_.at(client);
+void Replicator::move(Witness& witness, EntityId id, std::uint8_t placings, Vector3 position, Vector3 direction) {
     if (id != witness.player) {
-        server_->clientMove(client, id, position, direction);
+        server_->clientMove(witness.client, id, position, direction);
     } else if (witness.cell != nullptr && placings == witness.placings && !witness.mustBePlaced &&
                witness.whereabouts() == witness.believed) {
         // If the move is refused, the end of the tick finds the client mistaken, and puts it right.
         witness.believed.position = position;
         witness.believed.direction = direction;
-        witness.mustBePlaced = server_->clientMove(client, id, position, direction) != Admission::Accepted;
+        witness.mustBePlaced = server_->clientMove(witness.client, id, position, direction) != Admission::Accepted;
     }
 }
 
@@ -132,11 +133,11 @@ void Replicator::loseCell(Witness& witness) {
 void Replicator::writePlace(Witness& witness, ByteWriter& out) const {
     witness.believed = witness.whereabouts();
     witness.mustBePlaced = false;
-    const orrery::Bounds torus = stage_.torusOf(witness.believed.space);
+    const orrery::Bounds* torus = server_->torusOf(witness.believed.space);
     out.write(++witness.placings);
     out.writeCount(witness.believed.space);
-    out.writeCount(torus.edges == orrery::Edges::Wrap ? torus.width : 0);
-    out.writeCount(torus.edges == orrery::Edges::Wrap ? torus.height : 0);
+    out.writeCount(torus != nullptr ? torus->width : 0);
+    out.writeCount(torus != nullptr ? torus->height : 0);
     out.write(witness.believed.position);
     out.write(witness.believed.direction);
 }
@@ -155,15 +156,10 @@ void Replicator::placed(CellEntity& cell, bool teleported) {
 }
 
 void Replicator::changed(ServerEntity& entity, const PropertyDef& property, const Edit& edit) {
-    if (property.clientIndex == kHidden) return;
     Witness* owner = property.ownClient ? ownerOf(entity.id()) : nullptr;
     if (owner != nullptr && property.side == Side::Cell && owner->cell != &entity) owner = nullptr;
     const Stage::Seat* seat = property.otherClients ? stage_.find(entity.id()) : nullptr;
-    if (seat != nullptr && !seat->subject().shown.empty()) {
-        Subject::Shown& shown = seat->subject().shown[seat->subject().profile->shownPlaces[property.index]];
-        shown.isCurrent = false;
-        shown.changedAt = round_;
-    }
+    if (seat != nullptr) seat->scene->noteChange(seat->slot, property, round_);
     if (seat != nullptr && seat->subject().watchers == 0) seat = nullptr;
     if (owner == nullptr && seat == nullptr) return;
 
@@ -183,7 +179,6 @@ void Replicator::changed(ServerEntity& entity, const PropertyDef& property, cons
 }
 
 void Replicator::called(const Address& to, const MethodDef& method, std::string_view args) {
-    if (method.clientIndex == kHidden) return;
     const bool isForOneViewer = to.route == Route::Client && to.viewer != INVALID_ENTITY_ID && to.viewer != to.id;
     Witness* owner = to.route != Route::OtherClients && !isForOneViewer ? ownerOf(to.id) : nullptr;
     const Stage::Seat* seat = to.route != Route::Client || isForOneViewer ? watchedSeat(to.id) : nullptr;

@@ -19,15 +19,15 @@ class Replicator : public ServerObserver {
 public:
     Replicator(Server& server, const SessionOptions& options);
 
-    /// Before the client is given its first player. The link lasts until remove().
-    void add(ClientId client, Link& link);
+    /// Before the client is given its first player. The link and the result last until remove().
+    Witness& add(ClientId client, Link& link);
     /// Appends to `last` what was waiting to be told about its own player.
-    void remove(ClientId client, std::string& last);
+    void remove(Witness& witness, std::string& last);
 
     /// Null unless the entity is the client's player or in its view.
-    [[nodiscard]] const EntityType* typeKnownTo(ClientId client, EntityId id) const;
+    [[nodiscard]] const EntityType* typeKnownTo(const Witness& witness, EntityId id) const;
     /// `placings` is the client's count of them.
-    void move(ClientId client, EntityId id, std::uint8_t placings, Vector3 position, Vector3 direction);
+    void move(Witness& witness, EntityId id, std::uint8_t placings, Vector3 position, Vector3 direction);
     void answer(ClientId client, std::uint64_t ticket, std::span<const Field> fields, const Answer& answer);
 
     void cellRemoved(CellEntity& cell) override;
@@ -56,7 +56,7 @@ private:
     void loseCell(Witness& witness);
     void writePlace(Witness& witness, ByteWriter& out) const;
     void attend(Witness& witness);
-    void sortByPlace();
+    void sortWitnesses();
     void send(Witness& witness);
 
     Server* server_;
@@ -69,10 +69,10 @@ private:
     HugePages pages_;
     std::pmr::unsynchronized_pool_resource memory_{&pages_};
     std::pmr::unordered_map<ClientId, Witness> witnesses_{&memory_};
-    orrery::IdMap<Owner> owners_;     ///< By the player's id.
-    std::vector<Witness*> arrivals_;  ///< By player, which is roughly the order of their rows.
-    std::vector<Witness*> turns_;     ///< Neighbours follow each other, as they read the same subjects.
-    bool turnsAreStale_ = false;
+    orrery::IdMap<Owner> owners_;       ///< By the player's id.
+    Rota<&Witness::arrival> arrivals_;  ///< By player, which is roughly the order of their rows.
+    Rota<&Witness::turn> turns_;        ///< Neighbours follow each other, as they read the same subjects.
+    std::size_t unsorted_ = 0;          ///< Witnesses that have come or gone since those were sorted.
     std::string message_;
     std::vector<ClientId> overflowing_;
 };

@@ -11,47 +11,37 @@ namespace apollo::bw::replication {
 
 void Replicator::tickEnded() {
     constexpr Round kRoundsBetweenSorts = 32;
-    if (std::exchange(turnsAreStale_, false)) {
-        arrivals_.clear();
-        for (auto& [client, witness] : witnesses_) arrivals_.push_back(&witness);
-        std::ranges::sort(arrivals_, {}, &Witness::player);
-        turns_ = arrivals_;
-        sortByPlace();
-    } else if (round_ % kRoundsBetweenSorts == 0) {
-        sortByPlace();
-    }
+    if (round_ % kRoundsBetweenSorts == 0 || 8 * unsorted_ > turns_.size()) sortWitnesses();
 
     overflowing_.clear();
     for (std::size_t n = 0; n < arrivals_.size(); ++n) {
-        if (n + 8 < arrivals_.size()) orrery::prefetch(arrivals_[n + 8], 1);
-        attend(*arrivals_[n]);
+        if (n + 8 < arrivals_.size()) orrery::prefetch(&arrivals_[n + 8], 1);
+        attend(arrivals_[n]);
     }
     stage_.survey(round_);
     for (std::size_t turn = 0; turn < turns_.size(); ++turn) {
         if (turn + 4 < turns_.size()) {
-            orrery::prefetch(turns_[turn + 4], 1);
-            const Witness& next = *turns_[turn + 2];
+            orrery::prefetch(&turns_[turn + 4], 1);
+            const Witness& next = turns_[turn + 2];
             orrery::prefetch(next.view.slots.data(), std::min<std::size_t>(next.view.slots.size(), 128));
             orrery::prefetch(next.view.knowledge.data() + next.view.knowledge.size());
             orrery::prefetch(next.link);
+            stage_.prefetch(next.player);
         }
-        send(*turns_[turn]);
+        send(turns_[turn]);
     }
     stage_.endRound();
     journal_.clear();
     ++round_;
 }
 
-void Replicator::sortByPlace() {
+void Replicator::sortWitnesses() {
     constexpr float kStripMetres = 128;
-    std::vector<std::tuple<SpaceId, float, float, ClientId, Witness*>> keyed;
-    keyed.reserve(turns_.size());
-    for (Witness* witness : turns_) {
-        const Whereabouts& at = witness->believed;
-        keyed.emplace_back(at.space, std::floor(at.position.z / kStripMetres), at.position.x, witness->client, witness);
-    }
-    std::ranges::sort(keyed);
-    std::ranges::transform(keyed, turns_.begin(), [](const auto& key) { return std::get<Witness*>(key); });
+    if (std::exchange(unsorted_, 0) > 0) arrivals_.sortBy([](const Witness& witness) { return witness.player; });
+    turns_.sortBy([](const Witness& witness) {
+        const Whereabouts& at = witness.believed;
+        return std::tuple(at.space, std::floor(at.position.z / kStripMetres), at.position.x);
+    });
 }
 
 void Replicator::attend(Witness& witness) {

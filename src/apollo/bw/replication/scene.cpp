@@ -32,12 +32,18 @@ protocol::Width widthFor(std::int64_t gap) {
 
 }  // namespace
 
-Scene::Scene(Server& server, SpaceId space, orrery::Bounds torus) : server_(&server), space_(space), interest_(torus) {}
+Scene::Scene(Server& server, SpaceId space)
+    : server_(&server),
+      space_(space),
+      interest_(server.torusOf(space) != nullptr ? *server.torusOf(space)
+                                                 : orrery::Bounds{.edges = orrery::Edges::Wall}) {}
 
 Slot Scene::add(EntityId id, const Profile& profile, Vector3 position, Vector3 direction, Round round) {
     const Slot slot = interest_.add(position.x, position.z, profile.type->appealRadius);
     subjects_.resize(interest_.slots());
     steps_.resize(interest_.slots());
+    entrances_.resize(interest_.slots());
+    entrances_[slot].size = 0;
     Subject& subject = subjects_[slot];
     subject.id = id;
     subject.profile = &profile;
@@ -78,6 +84,15 @@ void Scene::retire(Slot slot) {
     subjects_[slot].isGone = true;
     interest_.remove(slot);
     eventful_.push_back(slot);
+}
+
+void Scene::noteChange(Slot slot, const PropertyDef& property, Round round) {
+    Subject& subject = subjects_[slot];
+    if (subject.shown.empty()) return;
+    Subject::Shown& shown = subject.shown[subject.profile->shownPlaces[property.index]];
+    shown.isCurrent = false;
+    shown.changedAt = round;
+    entrances_[slot].size = 0;
 }
 
 void Scene::tell(Slot slot, Journal& journal, Journal::Number number) {

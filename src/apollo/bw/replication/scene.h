@@ -28,6 +28,12 @@ struct alignas(16) Step {
     std::uint8_t flags = 0;
 };
 
+/// All that most newcomers need of a subject's properties: the end of its enter record, ready to be copied.
+struct alignas(64) Entrance {
+    char bytes[63] = {};
+    std::uint8_t size = 0;  ///< 0 if it is out of date, is too long or depends on the distance.
+};
+
 /// A cell part or an actor that clients could see.
 struct Subject {
     /// A property as other clients get it.
@@ -58,20 +64,22 @@ struct Subject {
 /// A space in which some client is: its subjects, each in a slot of its area of interest.
 class Scene {
 public:
-    /// `torus` is the world's size if the space wraps.
-    Scene(Server& server, SpaceId space, orrery::Bounds torus);
+    Scene(Server& server, SpaceId space);
 
     [[nodiscard]] SpaceId space() const { return space_; }
     [[nodiscard]] orrery::Interest& interest() { return interest_; }
     [[nodiscard]] Subject& operator[](Slot slot) { return subjects_[slot]; }
     [[nodiscard]] Slot slots() const { return static_cast<Slot>(subjects_.size()); }
     [[nodiscard]] const Step* steps() const { return steps_.data(); }
+    [[nodiscard]] Entrance& entrance(Slot slot) { return entrances_[slot]; }
 
     Slot add(EntityId id, const Profile& profile, Vector3 position, Vector3 direction, Round round);
     /// Once a round, for each subject that is still there.
     void move(Slot slot, Vector3 position, Vector3 direction, Round round);
     /// Its watchers still get this round's events, and then lose it.
     void retire(Slot slot);
+    /// For a property that other clients get.
+    void noteChange(Slot slot, const PropertyDef& property, Round round);
     /// Hands an entry of the journal to the subject's watchers.
     void tell(Slot slot, Journal& journal, Journal::Number number);
     /// After every view has been reviewed.
@@ -91,6 +99,7 @@ private:
     orrery::Interest interest_;
     std::vector<Subject, orrery::SystemAllocator<Subject>> subjects_;
     std::vector<Step> steps_;
+    std::vector<Entrance> entrances_;
     std::vector<Slot> eventful_;
     std::vector<EntityId> noticed_;
 };

@@ -1,18 +1,11 @@
 #include "apollo/bw/replication/stage.h"
 
 #include <apollo/bw/population.h>
-#include <orrery/engine/simulation.h>
 
 namespace apollo::bw::replication {
 
 Stage::Stage(Server& server)
     : server_(&server), profiles_(server.definitions().types().begin(), server.definitions().types().end()) {}
-
-orrery::Bounds Stage::torusOf(SpaceId space) const {
-    const auto& world = server_->options().world;
-    const auto* area = world && space == Server::defaultSpace() ? world->find<orrery::Area>("(area)") : nullptr;
-    return area != nullptr ? area->bounds() : orrery::Bounds{.edges = orrery::Edges::Wall};
-}
 
 void Stage::retire(EntityId id) {
     if (const Seat seat = seats_.erase(id); seat.scene != nullptr) seat.scene->retire(seat.slot);
@@ -20,7 +13,7 @@ void Stage::retire(EntityId id) {
 
 Scene& Stage::attend(SpaceId space, double radius) {
     auto found = bookings_.find(space);
-    if (found == bookings_.end()) found = bookings_.try_emplace(space, *server_, space, torusOf(space)).first;
+    if (found == bookings_.end()) found = bookings_.try_emplace(space, *server_, space).first;
     Booking& booking = found->second;
     ++booking.audience;
     booking.radii += radius;

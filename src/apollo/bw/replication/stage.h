@@ -21,10 +21,9 @@ public:
 
     explicit Stage(Server& server);
 
-    /// The world's size in the space that it wraps; else edges that are walls.
-    [[nodiscard]] orrery::Bounds torusOf(SpaceId space) const;
     /// Null unless the entity was in a scene at the last round, and still is.
     [[nodiscard]] const Seat* find(EntityId id) const { return seats_.find(id); }
+    [[gnu::always_inline]] void prefetch(EntityId id) const { seats_.prefetch(id); }
     /// At once, for one that is destroyed or has left its space: nothing that it does later reaches its old watchers.
     void retire(EntityId id);
 
@@ -39,7 +38,7 @@ private:
         std::size_t audience = 0;
         double radii = 0;  ///< Their sum.
 
-        Booking(Server& server, SpaceId space, orrery::Bounds torus) : scene(server, space, torus) {}
+        Booking(Server& server, SpaceId space) : scene(server, space) {}
     };
 
     void survey(const Population& population, Round round);

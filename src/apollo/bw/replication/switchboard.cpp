@@ -21,11 +21,6 @@ Switchboard::Switchboard(Server& server, Sessions::LoginHandler onLogin, const S
     out.writeString(definitions);
 }
 
-Switchboard::Session* Switchboard::find(ClientId client) {
-    const auto found = sessions_.find(client);
-    return found != sessions_.end() ? &found->second : nullptr;
-}
-
 /// An overloaded server's game time lags behind its honest clients, and a test's runs ahead of the clock.
 Switchboard::Clock::time_point Switchboard::now() const {
     const std::chrono::duration<double> inGame(server().time() - beganInGame_);
@@ -39,17 +34,16 @@ SessionCounts Switchboard::currentCounts() {
 
 ClientId Switchboard::open(std::shared_ptr<Link> link, std::string address, std::uint16_t port) {
     const SessionOptions& limits = options();
-    sessions_.emplace(++lastClient_,
-                      Session{.link = std::move(link),
-                              .origin = {.address = std::move(address), .port = port},
-                              .requests = {limits.requestsPerSecond, 2 * limits.requestsPerSecond},
-                              .bytes = {limits.requestBytesPerSecond, 2 * limits.requestBytesPerSecond}});
+    sessions_.insert(++lastClient_, Session{.link = std::move(link),
+                                            .requests = {limits.requestsPerSecond, 2 * limits.requestsPerSecond},
+                                            .bytes = {limits.requestBytesPerSecond, 2 * limits.requestBytesPerSecond},
+                                            .origin = {.address = std::move(address), .port = port}});
     deadlines_.emplace_back(server().time() + limits.loginSeconds, lastClient_);
     return lastClient_;
 }
 
 void Switchboard::admit(ClientId client, std::string typeName, std::string account) {
-    Session* session = find(client);
+    Session* session = sessions_.find(client);
     if (session == nullptr || session->state != State::Checking) return;
     session->state = State::LoggingOn;
     server().logOn({client, std::move(typeName), std::move(account), session->origin},
@@ -61,10 +55,10 @@ void Switchboard::admit(ClientId client, std::string typeName, std::string accou
 }
 
 void Switchboard::welcome(ClientId client) {
-    Session* session = find(client);
+    Session* session = sessions_.find(client);
     if (session == nullptr) return;
     session->state = State::Playing;
-    add(client, *session->link);
+    session->witness = &add(client, *session->link);
     send(*session, welcome_);
 }
 
@@ -74,20 +68,21 @@ void Switchboard::send(Session& session, std::string_view message) {
 }
 
 bool Switchboard::hangUp(ClientId client, Farewell farewell, std::string_view text) {
-    auto node = sessions_.extract(client);
-    if (node.empty()) return false;
+    Session* stored = sessions_.find(client);
+    if (stored == nullptr) return false;
+    Session session = sessions_.extract(client, *stored);
     std::string last;
-    remove(client, last);
+    if (session.witness != nullptr) remove(*session.witness, last);
     ByteWriter out(last);
     out.write(Record::Goodbye);
     out.write(farewell);
     out.writeString(text);
-    if (farewell != Farewell::Lost) send(node.mapped(), last);
-    node.mapped().link->close(farewell, text);
+    if (farewell != Farewell::Lost) send(session, last);
+    session.link->close(farewell, text);
     if (farewell == Farewell::Malformed || farewell == Farewell::TooFast || farewell == Farewell::TooSlow) {
         ++counts().expelled;
     }
-    return node.mapped().state >= State::LoggingOn;
+    return session.state >= State::LoggingOn;
 }
 
 void Switchboard::close(ClientId client, Farewell farewell, std::string_view text) {
@@ -97,7 +92,7 @@ void Switchboard::close(ClientId client, Farewell farewell, std::string_view tex
 void Switchboard::closeAll(Farewell farewell, std::string_view text) {
     std::vector<ClientId> clients;
     clients.reserve(sessions_.size());
-    for (const auto& [client, session] : sessions_) clients.push_back(client);
+    sessions_.forEach([&](ClientId client, const Session&) { clients.push_back(client); });
     std::ranges::sort(clients);
     for (const ClientId client : clients) close(client, farewell, text);
 }
@@ -115,7 +110,7 @@ void Switchboard::tickEnded() {
     }
     for (; !deadlines_.empty() && deadlines_.front().first <= server().time(); deadlines_.pop_front()) {
         const ClientId client = deadlines_.front().second;
-        if (const Session* session = find(client); session != nullptr && session->state != State::Playing) {
+        if (const Session* session = sessions_.find(client); session != nullptr && session->state != State::Playing) {
             hangUpWithinTick(client, Farewell::TimedOut, "the login took too long");
         }
     }

@@ -3,7 +3,6 @@
 #include <deque>
 #include <memory>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
 #include "apollo/bw/replication/replicator.h"
@@ -33,13 +32,13 @@ private:
 
     struct Session {
         std::shared_ptr<Link> link;
-        LogOnAttempt origin;
+        Witness* witness = nullptr;  ///< While it is playing.
         orrery::RateLimit requests;
         orrery::RateLimit bytes;
         State state = State::New;
+        LogOnAttempt origin;
     };
 
-    [[nodiscard]] Session* find(ClientId client);
     [[nodiscard]] Clock::time_point now() const;
     /// Returns whether the server knows of the client, and so has to be told.
     bool hangUp(ClientId client, Farewell farewell, std::string_view text);
@@ -47,13 +46,13 @@ private:
     void welcome(ClientId client);
     void send(Session& session, std::string_view message);
 
-    void readRequests(ClientId client, Session& session, ByteReader& in);
-    void readMove(ClientId client, ByteReader& in);
-    void readCall(ClientId client, ByteReader& in);
+    void readRequests(Session& session, ByteReader& in, Clock::time_point time);
+    void readMove(Witness& witness, ByteReader& in);
+    void readCall(const Witness& witness, ByteReader& in);
 
     Sessions::LoginHandler onLogin_;
     std::string welcome_;
-    std::unordered_map<ClientId, Session> sessions_;
+    orrery::IdMap<Session> sessions_;
     std::deque<std::pair<double, ClientId>> deadlines_;  ///< For logging in, in game time.
     ClientId lastClient_ = 0;
     Clock::time_point began_ = Clock::now();

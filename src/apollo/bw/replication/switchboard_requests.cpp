@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "apollo/bw/replication/switchboard.h"
+#include "engine/prefetch.h"
 
 namespace apollo::bw::replication {
 namespace {
@@ -49,20 +50,22 @@ Answer refusalFor(Admission admission) {
 }  // namespace
 
 void Switchboard::receive(ClientId client, std::string_view message) {
-    Session* session = find(client);
+    Session* session = sessions_.find(client);
     if (session == nullptr) return;
+    if (session->witness != nullptr) orrery::prefetch(session->witness, 1);
     counts().bytesReceived += message.size();
     std::optional<Login> login;
     try {
         if (message.size() > protocol::kMaxRequestBytes) throw Expulsion(Farewell::Malformed, "a message is too long");
-        if (!session->bytes.take(static_cast<double>(message.size()), now())) {
+        const Clock::time_point time = now();
+        if (!session->bytes.take(static_cast<double>(message.size()), time)) {
             throw Expulsion(Farewell::TooFast, "too many bytes a second");
         }
         ByteReader in(message, Peer::Client);
         if (session->state == State::New) {
             login = readLogin(in);
         } else {
-            readRequests(client, *session, in);
+            readRequests(*session, in, time);
         }
     } catch (const Expulsion& expulsion) {
         close(client, expulsion.farewell, expulsion.what());
@@ -78,29 +81,29 @@ void Switchboard::receive(ClientId client, std::string_view message) {
     onLogin_(std::move(*login));
 }
 
-void Switchboard::readRequests(ClientId client, Session& session, ByteReader& in) {
+void Switchboard::readRequests(Session& session, ByteReader& in, Clock::time_point time) {
     if (session.state != State::Playing) throw Expulsion(Farewell::Malformed, "a request came before the welcome");
-    const Clock::time_point time = now();
     do {
         if (!session.requests.take(1, time)) throw Expulsion(Farewell::TooFast, "too many requests a second");
         switch (in.read<Request>()) {
-            case Request::Move: readMove(client, in); break;
-            case Request::Call: readCall(client, in); break;
+            case Request::Move: readMove(*session.witness, in); break;
+            case Request::Call: readCall(*session.witness, in); break;
             default: throw Expulsion(Farewell::Malformed, "a request is neither a move nor a call");
         }
     } while (!in.atEnd());
 }
 
-void Switchboard::readMove(ClientId client, ByteReader& in) {
+void Switchboard::readMove(Witness& witness, ByteReader& in) {
     const EntityId id = in.readCount();
     const auto placings = in.read<std::uint8_t>();
     const auto position = in.read<Vector3>();
     const auto direction = in.read<Vector3>();
     if (!position.isFinite() || !direction.isFinite()) throw Expulsion(Farewell::Malformed, "a move is not finite");
-    if (id != INVALID_ENTITY_ID) move(client, id, placings, position, direction);
+    if (id != INVALID_ENTITY_ID) move(witness, id, placings, position, direction);
 }
 
-void Switchboard::readCall(ClientId client, ByteReader& in) {
+void Switchboard::readCall(const Witness& witness, ByteReader& in) {
+    const ClientId client = witness.client;
     const EntityId id = in.readCount();
     const auto side = in.read<Side>();
     const std::uint64_t index = in.readCount();
@@ -109,7 +112,7 @@ void Switchboard::readCall(ClientId client, ByteReader& in) {
     if (side > Side::Cell) throw Expulsion(Farewell::Malformed, "a call is for neither a base nor a cell");
 
     // An honest client may name an entity that it has just lost, or the player that it had before.
-    const EntityType* type = typeKnownTo(client, id);
+    const EntityType* type = typeKnownTo(witness, id);
     Admission admission = Admission::Gone;
     if (type != nullptr) {
         const MethodDef* method = type->findClientsMethod(side, index);

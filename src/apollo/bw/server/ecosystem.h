@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include <apollo/bw/cell.h>
 #include <apollo/bw/energy_accounts.h>
+#include <apollo/bw/server.h>
 #include <orrery/space/bounds.h>
 
 namespace apollo::bw {
@@ -22,8 +22,10 @@ public:
 
     /// Takes up the world that the options now name.
     void attach();
-    /// The world's size, if its edges wrap.
-    [[nodiscard]] const std::optional<orrery::Bounds>& torus() const { return torus_; }
+    /// As Server::torusOf().
+    [[nodiscard]] const orrery::Bounds* torusOf(SpaceId space) const {
+        return space == Server::defaultSpace() && torus_ ? &*torus_ : nullptr;
+    }
     [[nodiscard]] std::optional<EntityView> findActor(EntityId id) const;
 
     [[nodiscard]] Energy balance(EntityId owner) const;

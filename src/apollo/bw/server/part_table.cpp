@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "apollo/bw/server/realm.h"
+#include "apollo/bw/values/fit.h"
 
 namespace apollo::bw {
 namespace {
@@ -33,7 +34,8 @@ PartTable::PartTable(Realm& realm, const EntityType& type, Side side)
                .z = &table_.addColumn<float>("z").any(),
                .y = table_.addColumn<float>("y"),
                .directions = table_.addColumn<float>("direction", {.width = 3}),
-               .spaces = table_.addColumn<SpaceId>("space")};
+               .spaces = table_.addColumn<SpaceId>("space"),
+               .columns = columns_};
 }
 
 void PartTable::add(ServerEntity& entity, List values) {
@@ -48,8 +50,8 @@ void PartTable::add(ServerEntity& entity, List values) {
             spare_.push_back(owned_.size());
             owned_.emplace_back();
         }
-        orrery::Column<std::uint32_t>{*columns_[property.index]}[row] = spare_.back();
-        owned_[spare_.back()] = std::move(values[property.index]);
+        placeOf(row, property) = spare_.back();
+        owned_[spare_.back()] = {std::move(values[property.index])};
         spare_.pop_back();
     }
     entity.type_ = &type_;
@@ -64,8 +66,8 @@ void PartTable::remove(ServerEntity& entity) {
     for (const PropertyDef& property : type_.properties) {
         if (columns_[property.index] == nullptr) continue;
         if (isOwned(*property.type)) {
-            spare_.push_back(orrery::Column<std::uint32_t>(*columns_[property.index])[entity.row_]);
-            entity.last_[property.index] = std::exchange(owned_[spare_.back()], {});
+            spare_.push_back(placeOf(entity.row_, property));
+            entity.last_[property.index] = std::exchange(owned_[spare_.back()], {}).value;
         } else {
             entity.last_[property.index] = read(entity.row_, property);
         }
@@ -107,9 +109,20 @@ void PartTable::store(orrery::Row row, const PropertyDef& property, const Value&
 }
 
 bool PartTable::apply(orrery::Row row, const PropertyDef& property, Edit& edit) {
-    if (isOwned(*property.type)) return applyEdit(*property.type, const_cast<Value&>(owned(row, property)), edit);
+    const DataType& type = *property.type;
+    if (isOwned(type)) {
+        Owned& own = owned_[placeOf(row, property)];
+        return applyEdit(type, own.value, edit, &own.parts);
+    }
+    if (type.isNumber() && edit.path.empty() && !edit.slice) {
+        return withNumberType(type.kind, [&]<class T>(T) {
+            const T number = toNumber<T>(edit.value);
+            edit.value = number;
+            return std::exchange(orrery::Column<T>(*columns_[property.index])[row], number) != number;
+        });
+    }
     Value value = read(row, property);
-    if (!applyEdit(*property.type, value, edit)) return false;
+    if (!applyEdit(type, value, edit)) return false;
     store(row, property, value);
     return true;
 }

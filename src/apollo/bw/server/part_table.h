@@ -37,12 +37,20 @@ public:
     [[nodiscard]] static bool isOwned(const DataType& type) { return !type.isNumber() && !type.isVector(); }
     [[nodiscard]] Value read(orrery::Row row, const PropertyDef& property) const;
     [[nodiscard]] const Value& owned(orrery::Row row, const PropertyDef& property) const {
-        return owned_[orrery::Column<std::uint32_t>(*columns_[property.index])[row]];
+        return owned_[placeOf(row, property)].value;
     }
     /// As applyEdit().
     bool apply(orrery::Row row, const PropertyDef& property, Edit& edit);
 
 private:
+    struct Owned {
+        Value value = {};
+        std::uint32_t parts = 0;  ///< For applyEdit().
+    };
+
+    [[nodiscard]] std::uint32_t& placeOf(orrery::Row row, const PropertyDef& property) const {
+        return orrery::Column<std::uint32_t>(*columns_[property.index])[row];
+    }
     void store(orrery::Row row, const PropertyDef& property, const Value& checked);
 
     Realm& realm_;
@@ -50,7 +58,7 @@ private:
     orrery::Table& table_;
     std::vector<const orrery::AnyColumn*> columns_;  ///< By index; null for the other side's properties.
     Population places_;
-    std::deque<Value> owned_;
+    std::deque<Owned> owned_;
     std::vector<std::uint32_t> spare_;
     std::vector<orrery::Row> gaps_;
 };

@@ -48,7 +48,7 @@ bool Persistence::runFor(EntityId owner, const Work& work) {
     return isWell;
 }
 
-Record Persistence::capture(Base& base, bool& isWhole) {
+Makings Persistence::consult(Base& base, bool& isWhole) {
     const EntityType& type = base.type();
     Value cellData = realm_.lives.cellDataOf(base);
     // A write from inside the hook does not call it again.
@@ -62,12 +62,21 @@ Record Persistence::capture(Base& base, bool& isWhole) {
         if (property != nullptr) return !property->persistent || property->side != Side::Cell;
         return entry.first.bytes() != "position" && entry.first.bytes() != "direction";
     });
-    Makings state(type, cellData.entries(), Side::Cell);
-    for (const PropertyDef& property : type.properties) {
-        if (property.persistent && property.side == Side::Base) state.values[property.index] = base.get(property);
-    }
+    return {type, cellData.entries(), Side::Cell};
+}
+
+Record Persistence::capture(Base& base, bool& isWhole) {
+    const bool isPlain = realm_.lives.cell(base.id()) != nullptr && !base.hearsWrites();
+    const CellEntity* cell = isPlain ? realm_.lives.cell(base.id()) : nullptr;
+    const std::optional<Makings> state = cell == nullptr ? std::optional(consult(base, isWhole)) : std::nullopt;
+    const auto read = [&](const PropertyDef& property, Value& room) -> const Value& {
+        if (state && property.side == Side::Cell) return state->values[property.index];
+        const ServerEntity& part = property.side == Side::Cell ? static_cast<const ServerEntity&>(*cell) : base;
+        return PartTable::isOwned(*property.type) ? part.peek(property) : (room = part.get(property));
+    };
     awaitDatabaseId(base);
-    Record record = recordOf(type, state.values, state.position, state.direction, base.retired_);
+    Record record = recordOf(base.type(), read, state ? state->position : cell->position(),
+                             state ? state->direction : cell->direction(), base.retired_);
     record.id = base.databaseId_;
     return record;
 }

@@ -9,7 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include <apollo/bw/server.h>
+#include "apollo/bw/server/lives.h"
 
 namespace apollo::bw {
 
@@ -79,6 +79,8 @@ private:
         std::exception_ptr thrown;
     };
 
+    /// Calls the entity's hook, and gives the cell's share of the record.
+    [[nodiscard]] Makings consult(Base& base, bool& isWhole);
     /// Clears `isWhole` if the entity's hook threw, so that the record may lack some of its changes.
     [[nodiscard]] Record capture(Base& base, bool& isWhole);
     /// Runs `work`, and notes what it throws as the entity's shortfall.

@@ -25,8 +25,8 @@ bool areWellFormed(const MethodDef& method, std::string_view args) {
 }  // namespace
 
 Proxy* Players::playerOf(ClientId client) const {
-    const auto seat = seats_.find(client);
-    return seat == seats_.end() ? nullptr : seat->second.player;
+    const Seat* seat = seats_.find(client);
+    return seat == nullptr ? nullptr : seat->player;
 }
 
 void Players::announce(ClientId client, Proxy& player) {
@@ -38,7 +38,7 @@ void Players::announce(ClientId client, Proxy& player) {
 }
 
 void Players::unseat(ClientId client, std::string_view reason) {
-    const Seat seat = std::move(seats_.extract(client).mapped());
+    const Seat seat = seats_.erase(client);
     clientsByAccount_.erase(seat.account);
     seat.player->client_ = 0;
     updateWitness(*seat.player);
@@ -74,7 +74,9 @@ void Players::handOver(Proxy& from, Proxy* to) {
     }
     from.client_ = 0;
     updateWitness(from);
-    seats_.at(client).player = to;
+    Seat& seat = *seats_.find(client);
+    seat.player = to;
+    seat.id = to->id();
     to->client_ = client;
     to->account_ = from.account_;
     announce(client, *to);
@@ -125,11 +127,11 @@ Admission Players::call(ClientId client, EntityId target, Side side, std::size_t
 }
 
 Admission Players::move(ClientId client, EntityId target, Vector3 position, Vector3 direction) {
-    const Proxy* const player = playerOf(client);
-    if (player == nullptr) return Admission::Gone;
-    CellEntity* const cell = realm_.lives.cell(target == INVALID_ENTITY_ID ? player->id() : target);
+    const Seat* const seat = seats_.find(client);
+    if (seat == nullptr) return Admission::Gone;
+    CellEntity* const cell = realm_.lives.cell(target == INVALID_ENTITY_ID ? seat->id : target);
     if (cell == nullptr) return Admission::Gone;
-    if (cell->controller_.id() != player->id()) return Admission::Forbidden;
+    if (cell->controller_.id() != seat->id) return Admission::Forbidden;
     if (!isPosition(position) || !direction.isFinite()) return Admission::Malformed;
     if (cell->topSpeed_ > 0) {
         const double now = realm_.time();

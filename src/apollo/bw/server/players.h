@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include <apollo/bw/server.h>
+#include <orrery/engine/id_map.h>
 
 namespace apollo::bw {
 
@@ -41,8 +42,9 @@ private:
 
     /// A client that has a player.
     struct Seat {
-        Proxy* player;
-        AccountKey account;
+        Proxy* player = nullptr;
+        EntityId id = INVALID_ENTITY_ID;  ///< The player's, so that a move need not read it.
+        AccountKey account = {};
     };
 
     /// A client that has none yet.
@@ -71,7 +73,7 @@ private:
     void unseat(ClientId client, std::string_view reason);
 
     Realm& realm_;
-    std::unordered_map<ClientId, Seat> seats_;
+    orrery::IdMap<Seat> seats_;
     std::map<ClientId, Applicant> applicants_;
     std::uint64_t lastSerial_ = 0;
     std::map<AccountKey, ClientId> clientsByAccount_;

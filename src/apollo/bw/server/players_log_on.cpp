@@ -155,7 +155,7 @@ void Players::admit(Ticket ticket, Proxy& player) {
     entitiesByAccount_[account] = player.id();
     accountsByEntity_[player.id()] = account;
     clientsByAccount_[account] = ticket.client;
-    seats_.emplace(ticket.client, Seat{&player, account});
+    seats_.insert(ticket.client, {&player, player.id(), account});
     player.client_ = ticket.client;
     player.account_ = account.second;
     realm_.run(Side::Base, [&] { applicant.done(&player, {}); });

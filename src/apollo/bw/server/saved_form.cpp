@@ -30,6 +30,20 @@ Value lastingPartOf(const DataType* type, Value value) {
     return kept;
 }
 
+/// Whether lastingPartOf() would leave it as it is.
+bool lastsWhole(const DataType* type, const Value& value) {
+    if (value.isSequence()) {
+        const DataType* element = type != nullptr ? type->element.get() : nullptr;
+        return std::ranges::all_of(value.items(), [&](const Value& item) { return lastsWhole(element, item); });
+    }
+    if (value.kind() != Value::Kind::Dict) return value.kind() != Value::Kind::Mailbox;
+    const Field* field = type != nullptr && type->kind == TypeKind::FixedDict ? type->fields.data() : nullptr;
+    return std::ranges::all_of(value.entries(), [&](const auto& entry) {
+        if (field == nullptr) return lastsWhole(nullptr, entry.first) && lastsWhole(nullptr, entry.second);
+        return field->persistent && lastsWhole(field++->type.get(), entry.second);
+    });
+}
+
 /// The names of the fields in which a saved value differs from its type.
 struct Drift {
     std::set<std::string> lost;
@@ -126,17 +140,31 @@ RecordKey keyFor(const PropertyDef& property, const Value& value) {
     return {property.name, encodedAny(value), property.unique && value != Value("")};
 }
 
-Record recordOf(const EntityType& type, const List& values, Vector3 position, Vector3 direction, const Dict& retired) {
+Record recordOf(const EntityType& type, const PropertyReader& read, Vector3 position, Vector3 direction,
+                const Dict& retired) {
     Record record{.type = type.name};
     ByteWriter out(record.data);
+    std::string bytes;
     const auto put = [&](std::string_view name, const Value& value) {
+        bytes.clear();
+        ByteWriter inner(bytes);
+        encodeAny(value, inner);
+        // A database would refuse the whole transaction, and so every other entity too.
+        constexpr std::size_t kMaxRecordBytes = std::size_t{256} << 20;
+        if (record.data.size() + bytes.size() > kMaxRecordBytes) {
+            throw GameError(Fault::Limit,
+                            fmt::format("{}.{}: a saved entity may have {} bytes", type.name, name, kMaxRecordBytes));
+        }
         out.writeString(name);
-        out.writeString(encodedAny(value));
+        out.writeString(bytes);
     };
     for (const PropertyDef& property : type.properties) {
         if (!property.persistent) continue;
-        put(property.name, lastingPartOf(property.type.get(), values[property.index]));
-        if (property.indexed) record.keys.push_back(keyFor(property, values[property.index]));
+        Value room;
+        const Value& value = read(property, room);
+        const DataType* own = property.type.get();
+        lastsWhole(own, value) ? put(property.name, value) : put(property.name, lastingPartOf(own, value));
+        if (property.indexed) record.keys.push_back(keyFor(property, value));
     }
     put("position", position);
     put("direction", direction);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +18,11 @@ struct Loaded {
     std::vector<std::string> notices;  ///< For the log: fields that are being set aside, or cannot come back.
 };
 
-/// `values` are checked, and stand by their properties' indices.
-[[nodiscard]] Record recordOf(const EntityType& type, const List& values, Vector3 position, Vector3 direction,
+/// Gives a property's checked value, which it may put in the room that it is given.
+using PropertyReader = std::function<const Value&(const PropertyDef&, Value& room)>;
+
+/// Throws GameError for a record that is too large.
+[[nodiscard]] Record recordOf(const EntityType& type, const PropertyReader& read, Vector3 position, Vector3 direction,
                               const Dict& retired);
 
 /// Throws GameError if the data is damaged.

@@ -128,6 +128,8 @@ std::span<const Population> Server::populations() const { return realm_->populat
 
 bool Server::hasSpace(SpaceId space) const { return realm_->spaces.has(space); }
 
+const orrery::Bounds* Server::torusOf(SpaceId space) const { return realm_->ecosystem.torusOf(space); }
+
 SharedData& Server::globalData() { return realm_->globalData; }
 
 const SharedData& Server::globalBases() const { return realm_->lives.globalBases(); }

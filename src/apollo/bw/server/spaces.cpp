@@ -9,16 +9,6 @@
 #include "apollo/bw/server/realm.h"
 
 namespace apollo::bw {
-namespace {
-
-/// Where a place on a torus lies as seen from the far side of the nearer edge, if a search reaches that edge.
-std::optional<float> acrossNearerEdge(float at, double radius, std::uint32_t side) {
-    const auto extent = static_cast<float>(side);
-    if (std::min(at, extent - at) > radius) return std::nullopt;
-    return at < extent / 2 ? at + extent : at - extent;
-}
-
-}  // namespace
 
 bool isPosition(Vector3 position) {
     return std::abs(position.x) <= kMaxCoordinate && std::abs(position.y) <= kMaxCoordinate &&
@@ -53,23 +43,18 @@ SpaceId Spaces::open() {
     return spaces_.try_emplace(++lastSpace_).first->first;
 }
 
-bool Spaces::wraps(SpaceId space) const {
-    return space == Server::defaultSpace() && realm_.ecosystem.torus().has_value();
-}
-
 Vector3 Spaces::confined(SpaceId space, Vector3 position) const {
-    if (!wraps(space)) return position;
-    const orrery::Bounds& torus = *realm_.ecosystem.torus();
-    return {torus.confineX(position.x), position.y, torus.confineY(position.z)};
+    const orrery::Bounds* torus = realm_.ecosystem.torusOf(space);
+    return torus == nullptr ? position : Vector3{torus->confineX(position.x), position.y, torus->confineY(position.z)};
 }
 
 Vector3 Spaces::way(SpaceId space, Vector3 from, Vector3 to) const {
-    if (!wraps(space)) return to - from;
-    const orrery::Bounds& torus = *realm_.ecosystem.torus();
+    const orrery::Bounds* torus = realm_.ecosystem.torusOf(space);
+    if (torus == nullptr) return to - from;
     from = confined(space, from);
     to = confined(space, to);
-    return {orrery::displacement<float>(from.x, to.x, torus.width, torus.edges), to.y - from.y,
-            orrery::displacement<float>(from.z, to.z, torus.height, torus.edges)};
+    return {orrery::displacement<float>(from.x, to.x, torus->width, torus->edges), to.y - from.y,
+            orrery::displacement<float>(from.z, to.z, torus->height, torus->edges)};
 }
 
 void Spaces::write(const CellEntity& cell, Vector3 position, Vector3 direction) {
@@ -130,14 +115,14 @@ void Spaces::refresh(Herd& herd) const {
 
 template <class Visit>
 void Spaces::forEachNear(SpaceId space, Vector3 centre, double radius, const EntityType* type, const Visit& visit) {
-    const orrery::Workers& workers = realm_.clock.workers();
-    if (type == nullptr || !type->isActor) spaces_.at(space).forEachNear(centre, radius, workers, visit);
+    const orrery::Bounds* torus = realm_.ecosystem.torusOf(space);
+    if (type == nullptr || !type->isActor) spaces_.at(space).forEachNear(torus, centre, radius, hits_, visit);
     if (space != Server::defaultSpace()) return;
     for (Herd& herd : herds_) {
         const orrery::Table* table = realm_.populations[herd.type].table;
         if (table == nullptr || (type != nullptr && type->id != herd.type)) continue;
         refresh(herd);
-        herd.spots.forEachNear(centre, radius, workers, [&](const Spot& spot) {
+        herd.spots.forEachNear(torus, centre, radius, hits_, [&](const Spot& spot) {
             if (table->ids()[spot.row] == spot.id) visit(spot);
         });
     }
@@ -147,25 +132,12 @@ template <class Test>
 void Spaces::search(SpaceId space, Vector3 centre, double radius, const EntityType* type, const Test& isWithin,
                     std::vector<EntityView>& found) {
     if (!has(space)) return;
-    centre = confined(space, centre);
-    const auto searchAround = [&](float x, float z) {
-        // The allowance is for the rounding of a centre that lies across an edge.
-        forEachNear(space, {x, 0, z}, radius + 0.02, type, [&](const Spot& spot) {
-            if ((type == nullptr || type->id == spot.type) && isWithin(way(space, centre, spot.at))) {
-                found.emplace_back(realm_.server, spot.type, spot.id);
-            }
-        });
-    };
-    searchAround(centre.x, centre.z);
-    if (wraps(space)) {
-        const std::optional<float> x = acrossNearerEdge(centre.x, radius, realm_.ecosystem.torus()->width);
-        const std::optional<float> z = acrossNearerEdge(centre.z, radius, realm_.ecosystem.torus()->height);
-        if (x) searchAround(*x, centre.z);
-        if (z) searchAround(centre.x, *z);
-        if (x && z) searchAround(*x, *z);
-    }
+    forEachNear(space, centre, radius, type, [&](const Spot& spot) {
+        if ((type == nullptr || type->id == spot.type) && isWithin(way(space, centre, spot.at))) {
+            found.emplace_back(realm_.server, spot.type, spot.id);
+        }
+    });
     std::ranges::sort(found, {}, &EntityView::id);
-    found.erase(std::ranges::unique(found).begin(), found.end());
 }
 
 std::vector<EntityView> Spaces::inSphere(SpaceId space, Vector3 centre, float range, const EntityType* type) {

@@ -55,7 +55,6 @@ private:
         std::optional<std::array<std::uint64_t, 3>> stamp = {};
     };
 
-    [[nodiscard]] bool wraps(SpaceId space) const;
     [[nodiscard]] Vector3 confined(SpaceId space, Vector3 position) const;
     static void write(const CellEntity& cell, Vector3 position, Vector3 direction);
     void refresh(Herd& herd) const;
@@ -70,6 +69,7 @@ private:
     std::unordered_map<SpaceId, SpotIndex> spaces_;
     SpaceId lastSpace_;
     std::vector<Herd> herds_;
+    orrery::Hits hits_;
 };
 
 }  // namespace apollo::bw

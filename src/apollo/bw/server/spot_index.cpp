@@ -1,76 +1,74 @@
 #include "apollo/bw/server/spot_index.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace apollo::bw {
-namespace {
-
-constexpr double kIndexSide = 1U << 14;
-
-}  // namespace
 
 void SpotIndex::add(const Spot& spot) {
     if (spots_.size() > (3 * size_) + 64) closeGaps();
-    if (spot.place != nullptr) *spot.place = spots_.size();
+    const auto place = static_cast<std::uint32_t>(spots_.size());
+    if (spot.place != nullptr) *spot.place = place;
     spots_.push_back(spot);
     ++size_;
+    if (!isIndexed_) return;
+    index_->insert(place, folded(spot.at).x, folded(spot.at).y);
+    isIndexed_ = index_->tidy();
 }
 
 void SpotIndex::move(std::uint32_t place, Vector3 to) {
-    Spot& spot = spots_[place];
-    const bool stays = place >= indexed_ || (spot.at.x == to.x && spot.at.z == to.z);
-    spot.at = to;
-    if (stays) return;
-    const Spot moved = spot;
-    remove(place);
-    add(moved);
+    const Vector3 from = std::exchange(spots_[place].at, to);
+    if (!isIndexed_) return;
+    const double step = std::max(std::abs(double{to.x} - from.x), std::abs(double{to.z} - from.z));
+    isIndexed_ = index_->move(place, folded(to), step);
 }
 
 void SpotIndex::remove(std::uint32_t place) {
     spots_[place].id = INVALID_ENTITY_ID;
     --size_;
+    if (isIndexed_) index_->erase(place);
 }
 
 void SpotIndex::clear() {
     spots_.clear();
-    size_ = indexed_ = tried_ = 0;
+    size_ = 0;
+    isIndexed_ = false;
 }
 
-float SpotIndex::reachFor(double radius) const {
-    constexpr double kRounding = 0.02;  // Many times what a float can lose within the index's bounds.
-    return static_cast<float>(std::min(radius * scale_, 2 * kIndexSide) + kRounding);
+void SpotIndex::search(const orrery::Bounds* torus, Vector3 centre, double radius, orrery::Hits& hits) {
+    constexpr double kReach = 4;        // Metres. Wider searches lose little by it, and narrower ones need it.
+    constexpr double kRounding = 0.25;  // More than floats lose in a way between the furthest positions.
+    // A plane with no end is folded onto the largest torus, which only brings points nearer.
+    constexpr orrery::Bounds kLargest{orrery::Bounds::kMaxSide, orrery::Bounds::kMaxSide, orrery::Edges::Wrap};
+    if (const orrery::Bounds wanted = torus == nullptr ? kLargest : *torus; !index_ || wanted != torus_) {
+        index_.emplace(torus_ = wanted, kReach);
+        isIndexed_ = false;
+    }
+    if (!isIndexed_) build();
+    index_->find(folded(centre), std::min<double>(radius + kRounding, kLargest.width), orrery::kNoRow, hits);
 }
 
 void SpotIndex::closeGaps() {
-    std::erase_if(spots_, [](const Spot& spot) { return spot.id == INVALID_ENTITY_ID; });
+    isIndexed_ = false;
+    if (std::erase_if(spots_, [](const Spot& spot) { return spot.id == INVALID_ENTITY_ID; }) == 0) return;
     for (std::uint32_t place = 0; place < spots_.size(); ++place) {
         if (spots_[place].place != nullptr) *spots_[place].place = place;
     }
-    indexed_ = 0;
 }
 
-void SpotIndex::build(const orrery::Workers& workers) {
+void SpotIndex::build() {
     closeGaps();
-    tried_ = 0;
-    if (spots_.empty()) return;
-    const auto [west, east] = std::ranges::minmax(spots_, {}, [](const Spot& spot) { return spot.at.x; });
-    const auto [south, north] = std::ranges::minmax(spots_, {}, [](const Spot& spot) { return spot.at.z; });
-    west_ = west.at.x;
-    south_ = south.at.z;
-    scale_ = kIndexSide / std::max({east.at.x - west_, north.at.z - south_, 1.0});
-
     std::vector<EntityId> ids(spots_.size());
-    std::vector<float> xs(spots_.size());
-    std::vector<float> ys(spots_.size());
+    std::vector<double> xs(spots_.size());
+    std::vector<double> ys(spots_.size());
     for (std::size_t place = 0; place < spots_.size(); ++place) {
+        const orrery::Vec2 at = folded(spots_[place].at);
         ids[place] = spots_[place].id;
-        xs[place] = across(spots_[place].at.x);
-        ys[place] = up(spots_[place].at.z);
+        xs[place] = at.x;
+        ys[place] = at.y;
     }
-    index_.emplace(orrery::Bounds{static_cast<std::uint32_t>(across(east.at.x)) + 1,
-                                  static_cast<std::uint32_t>(up(north.at.z)) + 1, orrery::Edges::Wall});
-    index_->build(ids, xs.data(), ys.data(), workers);
-    indexed_ = spots_.size();
+    index_->build(ids, xs.data(), ys.data());
+    isIndexed_ = true;
 }
 
 }  // namespace apollo::bw

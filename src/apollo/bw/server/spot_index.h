@@ -7,7 +7,7 @@
 
 #include <apollo/bw/ids.h>
 #include <apollo/bw/vector.h>
-#include <orrery/space/point_index.h>
+#include <orrery/space/strip_index.h>
 
 namespace apollo::bw {
 
@@ -20,9 +20,8 @@ struct Spot {
     std::uint32_t* place = nullptr;  ///< Where a cell part keeps the number of its spot.
 };
 
-/// Finds who is near, among entities that may move between any two searches. The engine's index holds them as they
-/// stood at some time; those who have moved or come since are tried one by one, until that has cost as much as building
-/// it again. So a space that nobody searches is never indexed.
+/// The entities of one space, in the engine's index. That is built at the first search, and then follows their moves
+/// until it is better built again, so a space that nobody searches costs nothing.
 class SpotIndex {
 public:
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -32,38 +31,28 @@ public:
     void remove(std::uint32_t place);
     void clear();
 
-    /// Calls `visit(spot)` for all within `radius` along the ground, and for some beyond.
+    /// Calls `visit(spot)` for all within `radius` along the ground, and for some beyond. Distances go round `torus`
+    /// unless that is null.
     template <class Visit>
-    void forEachNear(Vector3 centre, double radius, const orrery::Workers& workers, const Visit& visit) {
-        tried_ += spots_.size() - indexed_;
-        if (tried_ > kTriesABuild * (size_ + 1)) build(workers);
-        const auto offer = [&](const Spot& spot) {
-            if (spot.id != INVALID_ENTITY_ID) visit(spot);
-        };
-        for (const Spot& spot : std::span(spots_).subspan(indexed_)) offer(spot);
-        if (indexed_ == 0) return;
-        index_->forEachWithin({across(centre.x), up(centre.z)}, reachFor(radius),
-                              [&](const orrery::Neighbour<float>& near) { offer(spots_[near.row]); });
+    void forEachNear(const orrery::Bounds* torus, Vector3 centre, double radius, orrery::Hits& hits,
+                     const Visit& visit) {
+        search(torus, centre, radius, hits);
+        for (std::size_t hit = 0; hit < hits.all.count; ++hit) visit(spots_[orrery::Hits::rowIn(hits.rowBits()[hit])]);
     }
 
 private:
-    /// Indexing one spot costs about as much as trying this many.
-    static constexpr std::size_t kTriesABuild = 8;
-
-    [[nodiscard]] float across(float x) const { return static_cast<float>((x - west_) * scale_); }
-    [[nodiscard]] float up(float z) const { return static_cast<float>((z - south_) * scale_); }
-    [[nodiscard]] float reachFor(double radius) const;
+    [[nodiscard]] orrery::Vec2 folded(Vector3 at) const {
+        return {torus_.confineX(double{at.x}), torus_.confineY(double{at.z})};
+    }
+    void search(const orrery::Bounds* torus, Vector3 centre, double radius, orrery::Hits& hits);
     void closeGaps();
-    void build(const orrery::Workers& workers);
+    void build();
 
     std::vector<Spot> spots_;  ///< One whose id is 0 is a gap.
     std::size_t size_ = 0;
-    std::size_t indexed_ = 0;  ///< The first so many spots.
-    std::size_t tried_ = 0;
-    std::optional<orrery::PointIndex> index_;  ///< Over the box around the spots, scaled to fit its bounds.
-    double west_ = 0;
-    double south_ = 0;
-    double scale_ = 1;
+    orrery::Bounds torus_;
+    std::optional<orrery::StripIndex> index_;
+    bool isIndexed_ = false;
 };
 
 }  // namespace apollo::bw

@@ -7,10 +7,36 @@
 namespace apollo::bw {
 namespace {
 
-/// The type of what replaces a slice: the sequence's own, at any length.
-DataType sliceType(const DataType& sequence) {
+/// The type of what replaces a slice: the sequence's own, at any length. It may be put in `room`.
+const DataType& sliceType(const DataType& sequence, std::optional<DataType>&& room = {}) {
     if (!sequence.isSequence()) throw GameError(Fault::Type, fmt::format("a {} has no slices", sequence.name()));
-    return {.kind = TypeKind::Array, .element = sequence.element};
+    if (sequence.kind == TypeKind::Array && sequence.size == 0) return sequence;
+    return room.emplace(DataType{.kind = TypeKind::Array, .element = sequence.element});
+}
+
+/// As Budget counts them.
+std::size_t partsOf(const Value& value);
+
+std::size_t partsOfItems(std::span<const Value> items) {
+    std::size_t parts = items.size();
+    for (const Value& item : items) parts += partsOf(item);
+    return parts;
+}
+
+std::size_t partsOf(const Value& value) {
+    if (value.isSequence()) return partsOfItems(value.items());
+    if (value.kind() != Value::Kind::Dict) return 0;
+    std::size_t parts = 0;
+    for (const auto& [key, entry] : value.entries()) parts += 2 + partsOf(key) + partsOf(entry);
+    return parts;
+}
+
+/// Or a value could grow, an edit at a time, until it could be neither saved nor sent.
+void recount(const Value& whole, std::uint32_t* parts, std::size_t lost, std::size_t gained) {
+    if (parts == nullptr || lost == gained) return;
+    if (*parts == 0) *parts = partsOf(whole);
+    Budget().spend(*parts - lost + gained);
+    *parts += gained - lost;
 }
 
 std::uint32_t readIndex(ByteReader& in) {
@@ -19,7 +45,7 @@ std::uint32_t readIndex(ByteReader& in) {
     return index;
 }
 
-void splice(const DataType& type, List& items, Slice slice, const List& added) {
+void checkSlice(const DataType& type, const List& items, Slice slice, const List& added) {
     if (slice.first > slice.last || slice.last > items.size()) {
         throw GameError(Fault::Value,
                         fmt::format("there is no slice {}:{} in {} items", slice.first, slice.last, items.size()));
@@ -29,7 +55,6 @@ void splice(const DataType& type, List& items, Slice slice, const List& added) {
         throw GameError(Fault::Value, fmt::format("it must keep its {} items", type.size));
     }
     Budget().spend(size);
-    items.insert(items.erase(items.begin() + slice.first, items.begin() + slice.last), added.begin(), added.end());
 }
 
 }  // namespace
@@ -56,16 +81,26 @@ const Value& valueAt(const Value& value, const Path& path) {
     return *at;
 }
 
-bool applyEdit(const DataType& type, Value& whole, Edit& edit) {
+bool applyEdit(const DataType& type, Value& whole, Edit& edit, std::uint32_t* parts) {
     const DataType& partType = typeAt(type, edit.path);
     auto& part = const_cast<Value&>(valueAt(whole, edit.path));
     if (edit.slice) {
         edit.value = checkedAtDepth(sliceType(partType), edit.value, edit.path.size());
-        splice(partType, part.items(), *edit.slice, edit.value.items());
-        return edit.slice->first != edit.slice->last || !edit.value.items().empty();
+        const auto [first, last] = *edit.slice;
+        const List& added = edit.value.items();
+        List& items = part.items();
+        checkSlice(partType, items, *edit.slice, added);
+        recount(whole, parts, partsOfItems(std::span(items).subspan(first, last - first)), partsOfItems(added));
+        items.insert(items.erase(items.begin() + first, items.begin() + last), added.begin(), added.end());
+        return first != last || !added.empty();
     }
     edit.value = checkedAtDepth(partType, edit.value, edit.path.size());
     if (part == edit.value) return false;
+    if (!edit.path.empty()) {
+        recount(whole, parts, partsOf(part), partsOf(edit.value));
+    } else if (parts != nullptr) {
+        *parts = 0;
+    }
     part = edit.value;
     return true;
 }

@@ -1,0 +1,115 @@
+"""Serves a game on loopback and visits it: visits.py VISIT SIZE. It exits with 2 if the server refuses."""
+
+import re
+import socket
+import struct
+import subprocess
+import sys
+from typing import NoReturn
+from urllib.parse import urlsplit
+
+WELCOME = 1
+MOVE = bytes([2, 0, 0]) + bytes(24)  # Of no entity.
+SETTINGS = ["accounts.hash='cheap'", "accounts.logins_per_minute=1e6", "limits.players=400"]
+
+
+def refused(why: str) -> NoReturn:
+    print(why, file=sys.stderr)
+    sys.exit(2)
+
+
+def counted(count: int) -> bytes:
+    return bytes([count]) if count < 128 else bytes([count & 127 | 128]) + counted(count >> 7)
+
+
+def string(text: bytes) -> bytes:
+    return counted(len(text)) + text
+
+
+class WebSocket:
+    def __init__(self, port: int, path: str) -> None:
+        self.stream = socket.create_connection(("127.0.0.1", port), 30).makefile("rwb")
+        self.stream.write(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: upgrade\r\n"
+                          f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode())
+        self.stream.flush()
+        head = list(iter(lambda: self.stream.readline().strip(), b""))
+        if b" 101 " not in head[0]:
+            refused(head[0].decode())
+
+    def send(self, message: bytes) -> None:
+        size = len(message)
+        length = struct.pack(">B", 128 + size) if size < 126 else struct.pack(">BH", 254, size & 0xffff)
+        self.stream.write(b"\x82" + (struct.pack(">BQ", 255, size) if size >> 16 else length) + bytes(4) + message)
+        self.stream.flush()
+
+    def receive(self) -> bytes:
+        kind, size = self.stream.read(2)
+        if size >= 126:
+            size = int.from_bytes(self.stream.read(2 if size == 126 else 8))
+        message = self.stream.read(size)
+        if kind & 15 == 8:
+            refused(f"closed with {int.from_bytes(message[:2])}: {message[2:].decode()}")
+        return message
+
+
+def log_in(port: int, name: bytes = b"ann", password: bytes = b"long enough") -> tuple[WebSocket, bytes]:
+    player = WebSocket(port, "/play")
+    player.send(bytes([1, 1]) + string(name) + string(password))
+    return player, player.receive()
+
+
+def play(player: WebSocket, message: bytes = b"") -> None:
+    if message:
+        player.send(message)
+    for _ in range(5):
+        player.receive()
+
+
+def visit(what: str, size: int, port: int, token: str) -> None:
+    watch = f"/operator/watch?token={token}"
+    if what == "name":
+        play(log_in(port, name=b"a" * size)[0])
+    elif what == "password":
+        play(log_in(port, password=b"a" * size)[0])
+    elif what == "guesses":
+        answers = [log_in(port, password=b"short")[1] for _ in range(size)]
+        if b"too many" in answers[-1]:
+            refused(answers[-1][3:].decode())
+    elif what == "players":
+        players = [WebSocket(port, "/play") for _ in range(size)]
+        for first in range(0, size, 100):
+            for number, player in enumerate(players[first:first + 100], first):
+                player.send(bytes([1, 1]) + string(b"p%d" % number) + string(b"long enough"))
+            if any(player.receive()[0] != WELCOME for player in players[first:first + 100]):
+                play(players[-1])
+    elif what == "message":
+        call = bytes([3, 0, 1, 0, 0])  # Likewise to no entity.
+        play(log_in(port)[0], call + string(bytes(size - len(call) - len(counted(size - 8)))))
+    elif what == "requests":
+        play(log_in(port)[0], MOVE * size)
+    elif what == "viewers":
+        for viewer in [WebSocket(port, watch) for _ in range(size)]:
+            viewer.receive()
+    elif what == "order":
+        viewer = WebSocket(port, watch)
+        viewer.send(b'{"do": "ping"}'.ljust(size))
+        while viewer.receive():
+            pass
+    else:
+        sys.exit(__doc__)
+
+
+def main(what: str, size: int) -> None:
+    subprocess.run(["orrery", "new", "g", "--game"], check=True)
+    command = ["orrery", "serve", "g", "--port=0", *(f"--set={setting}" for setting in SETTINGS)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout is not None
+            link = next(found for line in server.stdout if (found := re.search(r"(http\S+)#token=(\w+)", line)))
+            visit(what, size, urlsplit(link[1]).port or 0, link[2])
+        finally:
+            server.terminate()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]))
