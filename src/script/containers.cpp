@@ -17,8 +17,14 @@ struct Root {
     const bw::DataType* type = nullptr;
     bw::Value taken = {};
     std::vector<Place*> places = {};
+    mutable const bw::Value* stored = nullptr;
 
-    [[nodiscard]] const bw::Value& value() const { return entity ? entity->peek(*property) : taken; }
+    /// A living entity's value keeps its address, whatever is assigned to it.
+    [[nodiscard]] const bw::Value& value() const {
+        if (!entity) return taken;
+        if (stored == nullptr || entity->isDestroyed()) stored = &entity->peek(*property);
+        return *stored;
+    }
 };
 
 /// What a container object holds.

@@ -208,7 +208,7 @@ test("a network is drawn", async (t) => {
     "--set=recovery=0",
   );
   const page = await visit(t, browser, network.link, STILL);
-  await see(page, "#shades", "health 1");
+  await see(page, "#shades", "infected");
   assert.ok((await countPixels(page, [BLUE]))[0] > 10_000);
 
   assert.deepEqual(page.faults, []);

@@ -88,7 +88,7 @@ function explainShades(legend: Legend, world: World): HTMLElement[] {
     case "kind":
       return [];
     case "groups":
-      return legend.groups.map((group) => entry(swatch(colourOf(group)), `${legend.name} ${group}`));
+      return legend.groups.map(({ shade, label }) => entry(swatch(colourOf(shade)), label));
     case "family":
       return [...legend.largest]
         .sort((a, b) => b.share - a.share)

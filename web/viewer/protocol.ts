@@ -59,7 +59,7 @@ export interface Status {
 export type Legend = { name: string } & (
   | { scheme: "kind" }
   | { scheme: "family"; largest: { founder: number; shade: number; share: number }[] }
-  | { scheme: "groups"; groups: number[] }
+  | { scheme: "groups"; groups: { shade: number; label: string }[] }
   | { scheme: "range"; low: number; high: number; histogram: number[] }
 );
 
@@ -123,7 +123,8 @@ export interface LivingActor {
   kind: number;
   family: number;
   parents: { id: number; alive: boolean }[];
-  values: [string, number | null][];
+  /** A text is the name that the model gives the value. */
+  values: [string, number | string | null][];
   genes: { name: string; value: number; min: number; max: number }[];
   /** The floats that have no name. */
   genome: Pointer;

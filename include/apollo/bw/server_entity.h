@@ -46,7 +46,8 @@ public:
     [[nodiscard]] T get(std::string_view name) const {
         return get(type().property(name)).as<T>();
     }
-    /// Without the copy, for a property that is not a number or a vector. Valid until it next changes.
+    /// Without the copy, for a property that is not a number or a vector. The reference lasts until the entity is
+    /// destroyed, and one to a part of it until it next changes.
     [[nodiscard]] const Value& peek(const PropertyDef& property) const;
 
     /// The one setter: it checks the change, makes it, and tells clients unless it changed nothing.

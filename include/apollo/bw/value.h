@@ -125,13 +125,13 @@ public:
 
     [[nodiscard]] double number() const;
     /// Of a Text, a Blob or a Pickle.
-    [[nodiscard]] const std::string& bytes() const;
+    [[nodiscard]] const std::string& bytes() const { return held<std::string>("a string"); }
     [[nodiscard]] std::span<const float> floats() const;
     /// Of a List or a Tuple.
-    [[nodiscard]] const List& items() const;
-    [[nodiscard]] List& items();
-    [[nodiscard]] const Dict& entries() const;
-    [[nodiscard]] Dict& entries();
+    [[nodiscard]] const List& items() const { return held<List>("a list"); }
+    [[nodiscard]] List& items() { return const_cast<List&>(held<List>("a list")); }
+    [[nodiscard]] const Dict& entries() const { return held<Dict>("a dict"); }
+    [[nodiscard]] Dict& entries() { return const_cast<Dict&>(held<Dict>("a dict")); }
     [[nodiscard]] const Address& address() const;
 
     /// A Dict's value for a text key; null if it has none.
@@ -154,6 +154,14 @@ private:
 
         bool operator==(const Floats&) const = default;
     };
+
+    template <class T>
+    [[nodiscard]] const T& held(const char* wanted) const {
+        const T* found = std::get_if<T>(&data_);
+        if (found == nullptr) [[unlikely]]
+            refuse(wanted);
+        return *found;
+    }
 
     [[noreturn]] void refuseRange(std::int64_t least, std::uint64_t most) const;
 

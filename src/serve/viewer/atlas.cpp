@@ -127,6 +127,12 @@ std::size_t Atlas::numberOf(const Table* table) const {
     return std::ranges::find(kinds_, table, &Kind::table) - kinds_.begin();
 }
 
+const std::string* labelOf(const AnyColumn& column, double value) {
+    const std::vector<std::string>& labels = column.options().labels;
+    return value >= 0 && value < static_cast<double>(labels.size()) ? &labels[static_cast<std::size_t>(value)]
+                                                                    : nullptr;
+}
+
 bool isGene(const TableCell& cell) { return cell.named != nullptr || cell.column->name() == "genes"; }
 
 }  // namespace orrery::viewer

@@ -96,6 +96,9 @@ private:
     std::string usualColour_;
 };
 
+/// The name that a column gives one of its values; null if it gives none.
+[[nodiscard]] const std::string* labelOf(const AnyColumn& column, double value);
+
 /// Whether it is one of a table's named values, or of its column "genes".
 [[nodiscard]] bool isGene(const TableCell& cell);
 

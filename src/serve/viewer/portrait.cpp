@@ -43,6 +43,8 @@ void addCells(Json& portrait, const Atlas::Kind& kind, Row row, Frame& frame) {
                 {{"name", cell.name}, {"value", value}, {"min", cell.named->min}, {"max", cell.named->max}});
         } else if (isGene(cell)) {
             genome.push_back(static_cast<float>(value));
+        } else if (const std::string* label = labelOf(*cell.column, value)) {
+            values.push_back(Json::array({cell.name, *label}));
         } else {
             values.push_back(Json::array({cell.name, value}));
         }

@@ -129,9 +129,13 @@ Json Shading::legend() const {
         return {{"scheme", "family"}, {"name", name_}, {"largest", largest}};
     }
     if (scheme_ == Scheme::Groups) {
+        const TableCell* cell = *std::ranges::find_if(cells_, [](const TableCell* each) { return each != nullptr; });
         Json groups = Json::array();
         for (std::size_t group = 0; group < groupsSeen_.size(); ++group) {
-            if (groupsSeen_[group]) groups.push_back(group);
+            if (!groupsSeen_[group]) continue;
+            const std::string* label = labelOf(*cell->column, static_cast<double>(group));
+            groups.push_back(
+                {{"shade", group}, {"label", label != nullptr ? *label : name_ + ' ' + std::to_string(group)}});
         }
         return {{"scheme", "groups"}, {"name", name_}, {"groups", groups}};
     }

@@ -70,8 +70,8 @@ export class ActorPanel {
 }
 
 function showColumns({ values }: LivingActor): void {
-  const fact = ([name, value]: [string, number | null]) =>
-    make("div", "", make("dt", "", name), make("dd", "", readable(value)));
+  const fact = ([name, value]: LivingActor["values"][number]) =>
+    make("div", "", make("dt", "", name), make("dd", "", typeof value === "string" ? value : readable(value)));
   const own = values.filter(([name]) => name !== "id");
   const vitals = own.filter(([name]) => VITALS.includes(name));
   const headline = vitals.length > 0 ? vitals : own.slice(-3);

@@ -107,30 +107,11 @@ double Value::number() const {
     return kind_ == Kind::UInt ? static_cast<double>(static_cast<std::uint64_t>(bits)) : static_cast<double>(bits);
 }
 
-const std::string& Value::bytes() const {
-    if (!std::holds_alternative<std::string>(data_)) refuse("a string");
-    return std::get<std::string>(data_);
-}
-
 std::span<const float> Value::floats() const {
     if (!isVector()) refuse("a vector");
     return {std::get<Floats>(data_).values,
             2 + static_cast<std::size_t>(kind_) - static_cast<std::size_t>(Kind::Vector2)};
 }
-
-const List& Value::items() const {
-    if (!isSequence()) refuse("a list");
-    return std::get<List>(data_);
-}
-
-List& Value::items() { return const_cast<List&>(std::as_const(*this).items()); }
-
-const Dict& Value::entries() const {
-    if (kind_ != Kind::Dict) refuse("a dict");
-    return std::get<Dict>(data_);
-}
-
-Dict& Value::entries() { return const_cast<Dict&>(std::as_const(*this).entries()); }
 
 const Address& Value::address() const {
     if (kind_ != Kind::Mailbox) refuse("a mailbox");
