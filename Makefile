@@ -93,6 +93,7 @@ bench:
 	$(BUILD)/bench/replication
 	$(BUILD)/bench/mail
 	$(BUILD)/bench/game_survey
+	node web/client/bench.js
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi
 	$(BUILD)/bench/abm_compare
 	bench/python $(BUILD)

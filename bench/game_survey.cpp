@@ -44,12 +44,13 @@ struct Seat : bw::Link {
 
 /// The game in bench/scripted, with a database on disk.
 struct Game {
-    explicit Game(float radius = 80)
+    explicit Game(float radius = 80, bw::SessionOptions limits = {})
         : server(bw::Definitions::load(GAME),
                  {.database = std::make_shared<orrery::SqliteDatabase>(kFolder / "game.db"),
                   .saveSeconds = 0,
                   .writesInBackground = true,
-                  .aoiRadius = radius}) {
+                  .aoiRadius = radius}),
+          sessions(server, [this](const bw::Login& who) { sessions.admit(who.client, "Player", who.name); }, limits) {
         server.setExceptionHandler([](const std::exception_ptr&) { bench::fail("the game threw"); });
     }
 
@@ -105,7 +106,8 @@ struct Game {
         return bench::median(times);
     }
 
-    /// On the cell, where `players` are all the players and `p` the first.
+    /// At the prompt, which would print an unused result. On the cell, where `players` are all the players and `p` the
+    /// first.
     double python(const std::string& line) {
         run("players = [e for e in BigWorld.entities.values() if e.className == 'Player']; p = players[0]");
         return each([&] { run(line); });
@@ -118,7 +120,7 @@ struct Game {
 
     bw::Server server;
     orrery::script::Scripts scripts{server, GAME, {.scriptSeconds = 60}};
-    bw::Sessions sessions{server, [this](const bw::Login& who) { sessions.admit(who.client, "Player", who.name); }};
+    bw::Sessions sessions;
     std::vector<std::shared_ptr<Seat>> seats;
     orrery::Random random{1};
     double side = 0;
@@ -167,7 +169,7 @@ constexpr const char* kFillBag = "p.bag = [{'count': 1}] * n";
 const Case kCases[] = {
     {"A tick of a walking player, 60 in view", 2000, [](int n) { return walking(n, 20); }},
     {"... who sees nobody", 2000, [](int n) { return walking(n, 500); }},
-    {"... who sees 500 m, and 2,500 others", 500, [](int n) { return walking(n, 20, 500); }},
+    {"... who sees 500 m, and up to 600 others", 2000, [](int n) { return walking(n, 40, 500); }},
     {"... in one crowd, for each pair", 200, [](int n) { return walking(n, 0.5) / n; }},
     {"... alone in a space of its own", 2000, [](int n) {
          Game game;
@@ -190,28 +192,27 @@ const Case kCases[] = {
          return game.settle().each([] {}) / n;
      }},
     {"A client reads a move, in a crowd", 200, [](int n) {
-         Game game;
-         Seat& seat = *game.populate(n, 0.5).seats.emplace_back(std::make_shared<Seat>("reader"));
-         game.sessions.receive(seat.client = game.sessions.open(game.seats.back()), seat.reader.takeMessage());
-         game.server.deliverMail();
-         game.server.save();
-         std::vector<double> times(60);
+         Game game(80, {.bytesPerSecond = 1e9});
+         game.populate(n, 0.5).join(1);
+         while (game.server.counts().cells < game.seats.size()) game.server.tick();
+         Seat& seat = *game.seats.back();
+         std::vector<double> times(15);
          for (double& time : times) {
-             const std::uint64_t before = game.sessions.counts().moves;
-             game.tick();
-             time = timeOf([&] { seat.reader.receive(seat.bytes); }) * (n + 1) / double(game.sessions.counts().moves - before + 1);
+             time = timeOf([&] { seat.reader.receive(seat.bytes); }) / n;
              game.walk();
+             game.tick();
          }
+         if (std::cmp_not_equal(seat.reader.entities().size(), n)) bench::fail("the client does not see the crowd");
          return bench::median(times);
      }},
     {"Python: a write that 60 see", 2000, [](int n) { return scripted(n, "for e in players: e.health += 1"); }},
     {"Python: a call to 60 clients", 2000, [](int n) { return scripted(n, "for e in players: e.allClients.hear('Hi')"); }},
     {"Python: a step, then a search", 2000, [](int n) {
-         return scripted(n, "for e in players: e.position += (1, 0, 0); e.entitiesInRange(30)");
+         return scripted(n, "for e in players: e.position += (1, 0, 0); near = e.entitiesInRange(30)");
      }},
     {"Python: a tick of a movement with a trap", 2000, [](int n) {
          Game game;
-         game.populate(n, 20).python("for e in players: e.met or e.addProximity(30); e.met = 1; e.moveToPoint((0, 0, 0), 5)");
+         game.populate(n, 20).python("for e in players: e.met = e.met or e.addProximity(30); way = e.moveToPoint((0, 0, 0), 5)");
          return game.each([] {}) / n;
      }},
     {"Python: making and destroying an entity in view", 2000, [](int n) {
@@ -224,7 +225,7 @@ const Case kCases[] = {
          return withItems(n, kFillBag, "for item in p.bag: item.count += 1") / n;
      }},
     {"... appended and popped", 10'000, [](int n) {
-         return withItems(n, kFillBag, "for _ in range(1000): p.bag.append({'count': 1}); p.bag.pop()") / 1000;
+         return withItems(n, kFillBag, "for _ in range(1000): p.bag.append({'count': 1}); last = p.bag.pop()") / 1000;
      }},
     {"... popped while all are held", 1000, [](int n) {
          return withItems(n, "", fmt::format("{}; held = list(p.bag); _ = [p.bag.pop() for _ in held]", kFillBag)) / n;

@@ -89,12 +89,6 @@ Interest::Review Interest::review(Sight sight, std::span<const Slot> view, Slot 
                                 .height = wraps ? static_cast<float>(torus_.height) : kEndless,
                                 .inner = static_cast<float>(sight.radius),
                                 .outer = static_cast<float>(sight.radius + sight.hysteresis)};
-    static_assert(sizeof(Point) == 4 * sizeof(float));
-    const std::size_t room = view.size() + interest::kMostLanes;
-    interest::Measures members{copies_.reserve(4 * room), copiedSlots_.reserve(room), squares_.reserve(room),
-                               leavers_.reserve(room)};
-    interest::measure(reinterpret_cast<const float*>(points_.data()), frame, view, members);
-
     // The index finds all that floats put inside, and at times a hair more.
     const Vec2 folded{torus_.confineX(double{frame.x}), torus_.confineY(double{frame.y})};
     const double longest = sight.radius + std::max(layers_[1].appeal, 0.0F) + std::max(torus_.width, torus_.height);
@@ -103,6 +97,14 @@ Interest::Review Interest::review(Sight sight, std::span<const Slot> view, Slot 
     for (const Layer& layer : layers_) {
         if (layer.appeal >= 0) interest::tallySquare(layer.index->layout(), folded, radius + layer.appeal, self, near);
     }
+
+    // After the tally, which stores nothing, and so runs while the last watcher's message is still being written out.
+    static_assert(sizeof(Point) == 4 * sizeof(float));
+    const std::size_t room = view.size() + interest::kMostLanes;
+    interest::Measures members{copies_.reserve(4 * room), copiedSlots_.reserve(room), squares_.reserve(room),
+                               leavers_.reserve(room)};
+    interest::measure(reinterpret_cast<const float*>(points_.data()), frame, view, members);
+
     // Most reviews have no newcomer or one, and for those the tallies are enough.
     strangers_.clear();
     if (near.count == members.inside.count + 1) {

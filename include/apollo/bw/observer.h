@@ -8,13 +8,12 @@
 namespace apollo::bw {
 
 /// Hears of all that clients may have to be told, as it happens and in that order. It may read the server, but must
-/// not change it. Ordinary movement, and the births and deaths of actors, are not told: read Server::populations().
+/// not change it. New cell parts, ordinary movement and the deaths of actors are not told: read Server::populations().
 class ServerObserver {
 public:
     virtual ~ServerObserver() = default;
 
-    /// Before its onEnterWorld(), with its properties filled; and after its onDestroy(), while it still has its row.
-    virtual void cellAdded(CellEntity& /*cell*/) {}
+    /// After its onDestroy(), while it still has its row.
     virtual void cellRemoved(CellEntity& /*cell*/) {}
     /// The server has put it somewhere: by teleport(), by setPosition() or setDirection(), or by refusing a client's
     /// move. A client that controls it has to be told.

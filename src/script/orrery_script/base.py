@@ -6,7 +6,7 @@ from typing import Any
 from . import native
 from .errors import guard
 from .importing import run_as
-from .parts import Part, declared_among
+from .parts import Part, create
 from .shared import Entities, SharedData
 
 __all__ = ["Base", "LOG_ON_ACCEPT", "LOG_ON_REJECT", "LOG_ON_WAIT_FOR_DESTROY", "Proxy", "baseAppData", "component",
@@ -77,10 +77,10 @@ class Base(Part):
         if not native.deregister(self, key):
             raise KeyError(key)
 
-    def _bw_create_cell(self, create: Callable[..., None], *args: object) -> None:
+    def _bw_create_cell(self, ask: Callable[..., None], *args: object) -> None:
         if "cellData" in vars(self):
             native.set_cell_data(self, vars(self)["cellData"])
-        create(self, *args)
+        ask(self, *args)
         vars(self).pop("cellData", None)
 
     def _bw_leave(self) -> None:
@@ -133,8 +133,7 @@ class Proxy(Base):
 
 def createBaseLocally(typeName: str, /, *dicts: dict[str, object], **properties: object) -> Any:
     given = {name: value for each in (*dicts, properties) for name, value in each.items()}
-    with declared_among(typeName, given) as declared:
-        return native.create_base(typeName, declared)
+    return create(native.create_base, typeName, given)
 
 
 def createBaseAnywhere(typeName: str, /, *args: Any, **properties: object) -> None:

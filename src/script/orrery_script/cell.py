@@ -5,7 +5,7 @@ from typing import Any
 
 from . import native
 from .errors import UNSUPPORTED_METHODS, unsupported
-from .parts import Part, declared_among
+from .parts import Part, create
 from .shared import Entities
 from .vectors import Numbers
 
@@ -95,5 +95,4 @@ class Entity(CellPart):
 
 def createEntity(typeName: str, spaceID: int, position: Numbers, direction: Numbers = (0, 0, 0),
                  properties: dict[str, object] | None = None) -> Any:
-    with declared_among(typeName, properties or {}) as declared:
-        return native.create_entity(typeName, spaceID, position, direction, declared)
+    return create(native.create_entity, typeName, properties or {}, spaceID, position, direction)

@@ -3,8 +3,7 @@
 Hooks have no empty defaults: in `class Avatar(Entity, Mixin)`, one would hide the mixin's.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from . import native
@@ -18,14 +17,16 @@ _touched: dict[tuple[int, str], "Part"] = {}
 _reachable: dict[tuple[int, str], "Part"] = {}
 
 
-@contextmanager
-def declared_among(type_name: str, given: dict[str, object]) -> Iterator[dict[str, object]]:
-    """Gives the properties. The rest become plain attributes of the entity that is made meanwhile."""
-    placing = ("position", "direction", "spaceID")
-    declared = {name: value for name, value in given.items() if name in placing or native.declares(type_name, name)}
-    _undeclared.update((name, value) for name, value in given.items() if name not in declared)
+def create(make: Callable[..., Any], type_name: str, given: dict[str, object], *args: object) -> Any:
+    """Calls `make` with the type, `args` and the properties. The rest become plain attributes of its entity."""
+    declared = {}
     try:
-        yield declared
+        for name, value in given.items():
+            if name in ("position", "direction", "spaceID") or native.declares(type_name, name):
+                declared[name] = value
+            else:
+                _undeclared[name] = value
+        return make(type_name, *args, declared)
     finally:
         _undeclared.clear()
 
@@ -153,13 +154,15 @@ class Part(native.Part):
         if _undeclared:  # vars() gives an object a dict, which slows all its attributes.
             vars(self).update(_undeclared)
             _undeclared.clear()
+        components = []
         for name, made in self._bw_components[native.type_name(self)].items():
             component = vars(self)[name] = made.__new__(made)
             component.owner, component.name, component._bw_timers = self, name, {}
-        for component in self._bw_attached():
+            components.append(component)
+        for component in components:
             guard(component.__init__)
         type(self).__init__(self)
-        for component in self._bw_attached():
+        for component in components:
             if hasattr(component, "onAttached"):
                 guard(component.onAttached, self)
 

@@ -44,8 +44,10 @@ void prefetchComingsAndGoings(const Composer::Order& order) {
 
 /// For a place that takes one byte.
 char* copyStep(const Step& step, std::uint32_t place, char* out) {
-    std::memcpy(out, &step, sizeof step);
-    out[1] = static_cast<char>(place);
+    // In one store, since they queue behind those of the last message.
+    using Words [[gnu::vector_size(sizeof step)]] = std::uint32_t;
+    const Words words = std::bit_cast<Words>(step) | Words{place << 8U};
+    std::memcpy(out, &words, sizeof words);
     return out + step.size;
 }
 
@@ -134,15 +136,19 @@ char* Composer::copyRun(const Order& order, std::uint32_t first, std::uint32_t l
                square >= known.band.nearest && square <= known.band.furthest;
     };
     std::size_t count = 0;
-    // Four are read before any is written: a load waits for the addresses of earlier stores, which wait for a size.
+    // Four sizes are read before any step is written: a load waits for the addresses of earlier stores, which wait for
+    // a size.
     for (; !AnyBehind && first + 4 <= std::min(last, kOneBytePlaces); first += 4) {
-        const Step a = steps[slots[first]];
-        const Step b = steps[slots[first + 1]];
-        const Step c = steps[slots[first + 2]];
-        const Step d = steps[slots[first + 3]];
-        if ((a.flags | b.flags | c.flags | d.flags) != 0) break;
-        count += (a.size != 0 ? 1 : 0) + (b.size != 0 ? 1 : 0) + (c.size != 0 ? 1 : 0) + (d.size != 0 ? 1 : 0);
-        out = copyStep(d, first + 3, copyStep(c, first + 2, copyStep(b, first + 1, copyStep(a, first, out))));
+        const std::array four{&steps[slots[first]], &steps[slots[first + 1]], &steps[slots[first + 2]],
+                              &steps[slots[first + 3]]};
+        const std::array<std::size_t, 4> sizes{four[0]->size, four[1]->size, four[2]->size, four[3]->size};
+        if ((four[0]->flags | four[1]->flags | four[2]->flags | four[3]->flags) != 0) break;
+#pragma GCC unroll 4
+        for (std::uint32_t n = 0; n < 4; ++n) {
+            count += sizes[n] != 0 ? 1 : 0;
+            copyStep(*four[n], first + n, out);
+            out += sizes[n];
+        }
     }
     for (std::uint32_t place = first; place < last; ++place) {
         const Step& step = steps[slots[place]];

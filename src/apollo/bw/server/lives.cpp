@@ -130,7 +130,6 @@ void Lives::enterCell(const std::shared_ptr<ServerEntity>& made, EntityId id, co
     realm_.spaces.add(cell, makings.space, makings.position, makings.direction);
     const auto* player = dynamic_cast<const Proxy*>(owner);
     if (player != nullptr) cell.controller_ = player->mailbox();
-    realm_.observer->cellAdded(cell);
     if (player != nullptr) realm_.players.updateWitness(*player);
     realm_.run(Side::Cell, [&] { cell.onEnterWorld(); });
     if (restored && !cell.isDestroyed()) realm_.run(Side::Cell, [&] { cell.onRestore(); });
