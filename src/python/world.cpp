@@ -115,6 +115,7 @@ void World::save(const std::string& file) {
     occupy([&] {
         Archive archive;
         timeline_.save(archive);
+        timeline_.saveDataFiles(archive);
         writeArchive(archive, file, timeline_.simulation().workers());
     });
 }

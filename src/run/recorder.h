@@ -33,7 +33,7 @@ public:
     void load(const Archive& archive);
     void saveFiles(Archive& files);
 
-    [[nodiscard]] std::vector<std::pair<std::string, Number>> lastRow() const { return statistics_.lastRow(); }
+    [[nodiscard]] const Statistics& statistics() const { return statistics_; }
     [[nodiscard]] const History& history() const { return history_; }
 
 private:

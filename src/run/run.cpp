@@ -117,6 +117,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
     if (!options.keepEvery) options.keepEvery = earlier.options.keepEvery;
     if (options.lineage == LineageScope::None) options.lineage = earlier.options.lineage;
     if (options.record.empty()) options.record = earlier.options.record;
+    options.forkedFrom = snapshotFile(request.from, at);
     const ModelRequest model{.file = request.from / "run.json", .threads = request.threads, .peers = request.peers};
     return withSnapshot(snapshotFile(request.from, at), model, [&](Archive snapshot) {
         Timeline timeline(loader, model, snapshot);

@@ -27,6 +27,7 @@ void writeRunJson(const Timeline& timeline, const RunOptions& options, const Run
     Json run;
     run["version"] = kVersion;
     run["seed"] = timeline.seed();
+    if (!options.forkedFrom.empty()) run["forked_from"] = options.forkedFrom.string();
     run["ending"] = toString(result.ending);
     if (!result.reason.empty()) run["reason"] = result.reason;
     run["ticks"] = result.ticks;
@@ -91,6 +92,7 @@ std::optional<EarlierRun> readEarlierRun(const std::filesystem::path& file) {
     if (get("ending", std::string()) == toString(Ending::Interrupted)) earlier.interruptedAt = ticks("ticks");
     earlier.options.keepEvery = ticks("keep_every");
     earlier.options.keepAt = get("keep_at", std::vector<Tick>{});
+    earlier.options.forkedFrom = get("forked_from", std::string());
     earlier.whyNotSaved = get("cannot_resume", std::string());
     earlier.scenario = run["scenario"].dump();
     if (const auto planned = "/scenario/world/ticks"_json_pointer; run.contains(planned)) {

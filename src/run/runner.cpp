@@ -140,7 +140,7 @@ void Runner::describe() const {
 }
 
 void Runner::writeReport() const {
-    const std::string page = reportPage(timeline_.model(), result_, recorder_->history());
+    const std::string page = reportPage(timeline_, options_.forkedFrom, result_, recorder_->history());
     if (peers().leads()) replaceFile(result_.folder / "report.html", page);
 }
 
@@ -151,7 +151,8 @@ RunResult Runner::runToEnd() {
         if (lineage_) lineage_->write(result_.folder / "lineage.csv");
         if (result_.digest.empty()) result_.digest = fmt::format("{:016x}", simulation().digest());
         result_.seed = timeline_.seed();
-        result_.statistics = recorder_->lastRow();
+        result_.statistics = recorder_->statistics().lastRow();
+        result_.sums = recorder_->statistics().sums();
         writeReport();
         describe();
     } catch (const std::exception& failure) {

@@ -104,6 +104,7 @@ std::span<const Number> Statistics::sample() {
         if (series.counted) {
             auto& count = std::get<std::uint64_t>(values_.back());
             count -= std::exchange(*series.counted, count);
+            series.sum += count;
         }
         if (series.role == Role::EnergyHeld) held += std::get<Energy>(values_.back());
     }
@@ -120,6 +121,14 @@ std::vector<std::pair<std::string, Number>> Statistics::lastRow() const {
     return row;
 }
 
+std::vector<std::pair<std::string, Number>> Statistics::sums() const {
+    std::vector<std::pair<std::string, Number>> sums;
+    for (const Series& series : series_) {
+        if (series.counted) sums.emplace_back(series.name(), series.sum);
+    }
+    return sums;
+}
+
 std::string Statistics::allNames() const {
     std::string names;
     for (const Series& series : series_) names += series.name() + '\n';
@@ -129,8 +138,10 @@ std::string Statistics::allNames() const {
 void Statistics::save(Archive& archive) const {
     archive.put("names", allNames());
     Archive& counted = archive.addGroup("counted");
+    Archive& summed = archive.addGroup("summed");
     for (const Series& series : series_) {
         if (series.counted) counted.put(series.name(), *series.counted);
+        if (series.sum > 0) summed.put(series.name(), series.sum);
     }
     Archive& last = archive.addGroup("last");
     for (std::size_t i = 0; i < values_.size(); ++i) {
@@ -152,6 +163,9 @@ void Statistics::load(const Archive& archive) {
     const Archive& last = archive.group("last");
     for (Series& series : series_) {
         if (series.counted) archive.group("counted").get(series.name(), *series.counted);
+        if (archive.hasGroup("summed") && archive.group("summed").has(series.name())) {
+            archive.group("summed").get(series.name(), series.sum);
+        }
         const std::string name = std::to_string(values_.size());
         switch (last.type(name)) {
             case ValueType::U64: values_.emplace_back(last.get<std::uint64_t>(name)); break;

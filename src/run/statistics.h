@@ -37,6 +37,7 @@ struct Series {
     std::function<Number()> read;
     /// For a counter, of which a row has the growth since the row before: what it read then.
     std::optional<std::uint64_t> counted{};
+    std::uint64_t sum = 0;  ///< Of a counter's rows.
 
     [[nodiscard]] std::string name() const { return part ? part->name() + '.' + quantity : quantity; }
     /// What each part holds is for the audit and the report.
@@ -61,6 +62,8 @@ public:
     std::span<const Number> sample();
     /// The last sample's columns of stats.csv.
     [[nodiscard]] std::vector<std::pair<std::string, Number>> lastRow() const;
+    /// The counters, summed over all samples.
+    [[nodiscard]] std::vector<std::pair<std::string, Number>> sums() const;
 
     void save(Archive& archive) const;
     /// Throws ArchiveError unless the series are the saved ones.

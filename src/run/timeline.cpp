@@ -22,6 +22,17 @@ LoadedModel buildEmpty(const ModelLoader& loader, ModelRequest request, const st
     return loader(request);
 }
 
+std::vector<std::shared_ptr<const InputFile>> loadDataFiles(const Archive& files) {
+    std::vector<std::shared_ptr<const InputFile>> loaded;
+    for (const std::string& number : files.groupNames()) {
+        const Archive& file = files.group(number);
+        const auto name = std::filesystem::path(file.get<std::string>("name")).lexically_normal();
+        if (!name.string().starts_with("inputs/")) file.refuse("is not within a run's inputs");
+        loaded.push_back(std::make_shared<InputFile>(InputFile{name, file.get<std::string>("contents")}));
+    }
+    return loaded;
+}
+
 /// A model and the budget that it was built with.
 struct BuiltModel {
     LoadedModel model;
@@ -77,6 +88,7 @@ Timeline::Timeline(const ModelLoader& loader, ModelRequest request, const Archiv
     request.seed.reset();
     request.ticks.reset();
     request.scenario = origin_;
+    if (archive.hasGroup("data_files")) request.dataFiles = loadDataFiles(archive.group("data_files"));
     schedule_ = readSchedule(Document(request));
     if (made_ > schedule_.size()) archive.refuse("more changes were made than are scheduled");
     model_ = buildEmpty(loader, request, archive.get<std::string>("scenario"), {});
@@ -96,6 +108,15 @@ void Timeline::save(Archive& archive) const {
     archive.put("scenario", model_.scenario);
     archive.put("changes_made", std::uint64_t{made_});
     archive.put("planned_ticks", model_.plan.ticks);
+}
+
+void Timeline::saveDataFiles(Archive& archive) const {
+    Archive& files = archive.addGroup("data_files");
+    for (std::size_t number = 0; const auto& file : model_.request.dataFiles) {
+        Archive& saved = files.addGroup(std::to_string(number++));
+        saved.put("name", file->name.string());
+        saved.put("contents", std::string(file->contents.view()));
+    }
 }
 
 std::string Timeline::scenario() const {

@@ -164,6 +164,7 @@ private:
             }
         });
         if (!document_.has(key / "patches")) return {key, spec};
+        if (spec.maps) document_.refuse(key / "patches", "a field cannot have both patches and rasters");
         document_.read(key / "patches", {}, [&](Parameters& patches) {
             spec.patches = {
                 patches.declare("cover", Patches().cover, {1e-6, 1}, "the fertile share of the cells"),
@@ -253,7 +254,7 @@ private:
         for (const april::ComponentSpec& actuator : kind.actuators) names_.actuators.push_back(actuator.name);
         readAll(Sensor, "sensors", kind.sensors);
         readAll(Reflex, "reflexes", kind.reflexes);
-        if (document_.has(key / "brain")) kind.brains.push_back(readComponent(Brain, key / "brain"));
+        if (!document_.keys(key / "brain").empty()) kind.brains.push_back(readComponent(Brain, key / "brain"));
     }
 
     april::ComponentSpec readComponent(april::Role role, const KeyPath& key) {

@@ -8,6 +8,7 @@
 #include <map>
 #include <span>
 
+#include <orrery/run/model.h>
 #include <orrery/space/energy_field.h>
 
 #include "run/csv_reader.h"
@@ -105,6 +106,7 @@ public:
                     fmt::format("has {} cells, not {}; write 0 or NA for none", reader.cells().size(), width));
             }
             for (std::size_t column = first; column < width; ++column) {
+                if (reader.cells()[column].empty()) reader.refuse(column, "is empty; write 0 or NA for none");
                 add(meansNoData(reader.cells()[column]) ? 0 : reader.number<double>(column), reader);
             }
         }
@@ -121,7 +123,8 @@ private:
     void add(double value, const CsvReader& reader) {
         const double amount = value * scale_.value_or(1);
         if (!(amount >= 0 && amount <= EnergyField::kMaxCap)) {
-            reader.refuse(fmt::format("a cell holds 0 to {}, not {}", EnergyField::kMaxCap, amount));
+            reader.refuse(fmt::format("column {}: a cell holds 0 to {}, not {}{}", (count_ % bounds_.width) + 1,
+                                      EnergyField::kMaxCap, value, scale_ ? fmt::format(" × {}", *scale_) : ""));
         }
         if (!scale_ && std::trunc(value) != value) {
             reader.refuse(
@@ -151,6 +154,10 @@ private:
 
 std::vector<std::uint32_t> readRaster(std::string_view text, const std::string& file, const Bounds& bounds, Lines kept,
                                       std::optional<double> scale) {
+    if (text.starts_with("II*") || text.starts_with(std::string_view("MM\0*", 4))) {
+        throw InputError(
+            fmt::format("{}: is a TIFF; save it as an ESRI ASCII grid, as gdal_translate -of AAIGrid does", file));
+    }
     RasterReader raster(bounds, kept, scale);
     if (lowerCase(text.substr(0, 4096)).find("ncols") != std::string::npos)
         return raster.readGrid(CsvReader(text, file, ""));

@@ -53,6 +53,10 @@ void dropFounders(const Document& document, Blueprint& blueprint) {
     }
     for (auto& kind : blueprint.kinds) {
         for (const KeyPath& key : {kind.foundersKey, kind.key / "founders", kind.key / "genomes"}) refuseIfSet(key);
+        if (document.wasAdded(kind.key / "restock")) {
+            document.refuse(kind.key / "restock",
+                            "can change later only in a run that began with it; start with restock = 0");
+        }
         kind.founders = 0;
     }
 }

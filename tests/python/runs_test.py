@@ -207,3 +207,15 @@ def test_an_extinct_kind_has_no_means_and_any_name_has_records(tmp_path: Path) -
     run = orrery.run(MEADOW, tmp_path, ticks=10, set=settings, record="E. coli.energy")
     assert list(run.stats()["E. coli.generation"].isna()) == [False, True]
     assert list(run.records("E. coli")["energy"]) == [9] * 3
+
+
+def test_a_world_with_a_raster_opens_from_its_run_and_from_a_file_alone(tmp_path: Path) -> None:
+    raster = tmp_path / "cap.csv"
+    raster.write_text("40,30,20\n20,25,35\n")
+    settings = {"world.size": [3, 2], "fields.grass.cap": str(raster)}
+    run = orrery.run(MEADOW, tmp_path / "run", set=settings, ticks=3)
+    world = orrery.load(MEADOW, set=settings)
+    world.advance(3)
+    world.save(tmp_path / "alone.snap")
+    raster.unlink()
+    assert run.world().digest() == orrery.restore(tmp_path / "alone.snap").digest() == run.digest

@@ -54,6 +54,8 @@ TEST_F(Sweeps, RunEveryCombinationAndKeepTheRowsOfTheFailedAndExtinct) {
                 ElementsAre("extinct", "extinct", "completed", "failed", "completed", "failed"));
     EXPECT_THAT(column("out", "tick")[0], "5");
     EXPECT_THAT(column("out", "candle.count")[4], "8");
+    EXPECT_THAT(column("out", "candle.extinct_at"), ElementsAre("5", "5", "", "", "", ""));
+    EXPECT_THAT(column("out", "candle.deaths"), ElementsAre("5", "5", "12", "", "12", ""));
     EXPECT_EQ(result.progress.failed, 2);
     EXPECT_EQ(result.progress.extinct, 2);
     EXPECT_THAT(result.firstFailure, HasSubstr("run 4"));
@@ -138,6 +140,12 @@ TEST_F(Sweeps, ForkEachRunOfAnother) {
     EXPECT_THAT(column("fork", "from"), ElementsAre("1", "1", "2", "2"));
     EXPECT_THAT(column("fork", "from.count"), ElementsAre("20", "20", "30", "30"));
     EXPECT_THAT(column("fork", "candle.count"), ElementsAre("2", "5", "12", "15"));
+    EXPECT_THAT(column("fork", "candle.deaths"), ElementsAre("18", "15", "18", "15"));
+
+    SweepRequest reseeded = request;
+    reseeded.run.out = "refused";
+    reseeded.vary = {"schedule.0.at=14,16"};
+    refuses(reseeded, "cannot change once a run has begun");
 
     request.from = "burn/run-0002";
     refuses(request, "holds another sweep");
@@ -179,7 +187,7 @@ TEST_F(Sweeps, PlotMeansWithIntervalsAndKeepNamesAsText) {
                                         }));
     sweep(seeded, into("out", {R"(label='<b>,x',=1)"}, 3));
     // Three consecutive seeds give 0, 1 and 2, and t for two degrees of freedom is 4.303.
-    EXPECT_THAT(contentsOf("out/report.html"), HasSubstr("<b>1</b> ± 2.5</td><td>n = 3"));
+    EXPECT_THAT(contentsOf("out/report.html"), HasSubstr("<b>1.0</b> ± 2.5</td><td>n = 3"));
     EXPECT_THAT(contentsOf("out/report.html"), Not(HasSubstr("<b>,x")));
     EXPECT_THAT(contentsOf("out/runs.csv"), testing::AllOf(HasSubstr("1,\"'<b>,x'\",1,"), HasSubstr("4,'=1,1,")));
 }

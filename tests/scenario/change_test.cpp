@@ -95,6 +95,7 @@ TEST_F(Changing, WhatCannotChangeIsRefusedByName) {
              {"kinds.grazer.brain.hidden=[4]", "'genes' cannot change from 90 to 46"},
              {"kinds.grazer.count=5", "kinds.grazer.count: tells how a world starts"},
              {"fields.grass.start=1", "fields.grass.start: tells how a world starts"},
+             {"kinds.hunter.restock=5", "start with restock = 0"},
              {"fields.moss={cap=1}", "the model has 'moss'"},
              {"world.energy=5", "cannot fall to 5"},
              {"world.seed=5", "use --seed"}}) {
@@ -115,6 +116,12 @@ TEST_F(Changing, AScheduleIsAForkAtThatTick) {
     }
     EXPECT_NE(contentsOf("parent/stats.csv"), contentsOf("fork/stats.csv"));
     EXPECT_EQ(contentsOf("fork/scenario.toml"), contentsOf(kMeadowFile));
+
+    resumeRun(loadStock, {.folder = "fork", .ticks = forked.ticks + 1});
+    for (const char* shown : {"forked from parent/snapshots/000000015.snap", R"(<path class="change")",
+                              "After tick 15</td><td><code>fields.grass.growth=0"}) {
+        EXPECT_THAT(contentsOf("fork/report.html"), HasSubstr(shown));
+    }
 }
 
 TEST_F(Changing, AScheduleSurvivesAResumeBeforeAtAndAfterItsTick) {

@@ -122,7 +122,9 @@ TEST_F(DataFiles, RastersThatMakeNoSenseAreRefusedByLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"7,8,9\n4,5,6\n4,5,6\n", "has 3 columns and 3 rows, but world.size is [3, 2]"},
         {"7,8,9\n4,5\n", "map:2: has 2 cells, not 3"},
-        {"7,8,9\n4,-5,6\n", "map:2: a cell holds 0 to"},
+        {"7,8,9\n4,-5,6\n", "map:2: column 2: a cell holds 0 to"},
+        {"7,,9\n4,5,6\n", "map:1: column 2: is empty; write 0 or NA"},
+        {"II*", "is a TIFF"},
         {"7,8.5,9\n4,5,6\n", "give a `scale`"},
         {"7,x,9\n4,5,6\n", "map:1: column 2: must be a number, not 'x'"},
         {"ncols 2\nnrows 3\n1 2 3 4 5 6", "has 2 columns and 3 rows"},

@@ -66,7 +66,7 @@ TEST_F(ScenarioGenes, AreRefusedByKey) {
         {"sensors.0.distance={min=1, max=2, cots=3}", "distance.cots: unknown key; did you mean 'distance.cost'?"},
         {"sensors.0.distance={min=1, max=2, name='age'}", "give it a `name` of its own"},
         {"sensors.0.distanse={min=1, max=2}", "sensors.0.distanse: unknown key; did you mean 'distance'?"},
-        {"sensors.0.cost={min=1, max=2}", "sensors.0.cost: cannot be a table"},
+        {"sensors.0.cost={min=1, max=2}", "sensors.0.cost: cannot be a gene"},
         {"reflexes.0.when='energy > enough'", "reflexes.0.enough: is missing"},
         {"reflexes.0.when='energy > cost'", "'cost' is taken"}};
     for (const auto& [setting, message] : cases) {

@@ -69,7 +69,8 @@ TEST_F(Refusal, NamesTheFileLineAndKey) {
 TEST_F(Refusal, NamesTheSetting) {
     const std::vector<std::pair<std::string, std::string>> slips{
         {"kinds.grazer.sensors.field.distance=1", "is ambiguous; use kinds.grazer.sensors.0 or kinds.grazer.sensors.2"},
-        {"kinds.grazer.sensors.9.distance=1", "--set: kinds.grazer.sensors.9: no such entry"},
+        {"kinds.grazer.sensors.9.distance=1", "--set: kinds.grazer.sensors.9: no such entry: the list has 4"},
+        {"kinds.grazer.age={min=1, max=5}", "kinds.grazer.age: cannot be a gene"},
         {"kinds.grazr.cost=1", "--set: kinds.grazr: unknown key; did you mean 'grazer'?"},
         {"kinds.grazer.cots=1", "--set: kinds.grazer.cots: unknown key; did you mean 'cost'?"},
         {"kinds.grazer.cost.a=1", "--set: kinds.grazer.cost: is 6, which has no 'a'"},

@@ -51,6 +51,7 @@ TEST(Settings, ATableChangesOnlyWhatItNamesUnlessItHasATypeOrIsEmpty) {
     EXPECT_EQ(valueAfter({size + "=4", "fields.grass.patches={cover=0.25}"}, size), "4");
     EXPECT_EQ(valueAfter({size + "=4", "fields={grass={patches={cover=0.25}}}"}, size), "4");
     EXPECT_EQ(valueAfter({size + "=4", "fields.grass.patches={}", "fields.grass.patches.cover=1"}, size), "16");
+    EXPECT_EQ(valueAfter({"kinds.grazer.brain={}"}, "kinds.grazer.brain.type"), "absent");
     EXPECT_EQ(valueAfter({"kinds.grazer={count=5}"}, "kinds.grazer.count"), "5");
     EXPECT_EQ(valueAfter({"kinds.grazer.sensors.0={type='energy', full=9}"}, "kinds.grazer.sensors.0.distance"),
               "absent");

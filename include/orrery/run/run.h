@@ -36,7 +36,8 @@ struct RunOptions {
     LineageScope lineage = LineageScope::None;  ///< Never changes the digest.
     /// Is given the run between any two ticks, for as long as it likes, and once more when the run is over.
     std::function<void(LiveRun&)> steer{};
-    std::vector<Tick> keepAt{};  ///< Keeps the snapshots of these ticks too.
+    std::vector<Tick> keepAt{};          ///< Keeps the snapshots of these ticks too.
+    std::filesystem::path forkedFrom{};  ///< The snapshot, for run.json and the report. forkRun() sets it.
 
     [[nodiscard]] bool keeps(Tick tick) const;
 };
@@ -72,6 +73,7 @@ struct RunResult {
     std::vector<Population> populations;
     std::uint64_t seed = 0;
     std::vector<std::pair<std::string, Number>> statistics;  ///< The last row of stats.csv, without its tick.
+    std::vector<std::pair<std::string, Number>> sums;        ///< Of its columns of births and deaths, over all rows.
     std::string whyNotSaved;                                 ///< Empty if the run can be resumed.
 };
 
@@ -114,7 +116,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
 
 /// What an earlier run.json says.
 struct EarlierRun {
-    RunOptions options;                 ///< Its `every`, `keepEvery`, `keepAt`, `record` and `lineage`.
+    RunOptions options;                 ///< Its `every`, `keepEvery`, `keepAt`, `record`, `lineage` and `forkedFrom`.
     std::optional<Tick> interruptedAt;  ///< Where a repeat has to stop to reach the same digest.
     std::string digest;
     std::string scenario;  ///< JSON.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,12 +27,16 @@ public:
     /// cannot be saved.
     void save(Archive& archive) const;
 
+    /// Adds the files that the model has read, for a snapshot that has no run's folder to find them in.
+    void saveDataFiles(Archive& archive) const;
+
     /// As it is now, after the changes so far.
     [[nodiscard]] const LoadedModel& model() const { return model_; }
     [[nodiscard]] Simulation& simulation() const { return *model_.simulation; }
 
     /// JSON of the world at its start, with every change in its schedule: running it repeats this history.
     [[nodiscard]] std::string scenario() const;
+    [[nodiscard]] std::span<const Change> changesMade() const { return std::span(schedule_).first(made_); }
     /// The seed of the next tick.
     [[nodiscard]] std::uint64_t seed() const;
 

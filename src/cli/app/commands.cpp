@@ -109,6 +109,7 @@ RunResult attend(const Program& program, const Arguments& arguments,
         return !Interruption::asked();
     };
     RunResult result = go(options);
+    living = countLiving(*shown.simulation);
     bar.reset();
 
     if (!arguments.quiet) printSummary(shown, result);

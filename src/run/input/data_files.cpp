@@ -26,6 +26,11 @@ bool isFile(const std::filesystem::path& path) {
     return std::filesystem::is_regular_file(path, none);
 }
 
+/// Where the run.json would be, if `file` were a run's own or one of its snapshots.
+std::filesystem::path runFolderOf(const std::filesystem::path& file) {
+    return file.extension() == ".snap" ? file.parent_path() / ".." : file.parent_path();
+}
+
 }  // namespace
 
 std::string_view Document::readDataFile(const KeyPath& key) {
@@ -55,7 +60,7 @@ std::string_view Document::readCopyOr(const std::filesystem::path& typed, const 
         if (request_.peers.several() && size > 0 && size <= kMaxDataBytes) return FileText::mapped(file);
         return readFile(file, kMaxDataBytes);
     };
-    const std::filesystem::path folder = request_.file.parent_path();
+    const std::filesystem::path folder = runFolderOf(request_.file);
     const std::filesystem::path name = nameOfCopy(typed);
 
     auto& files = request_.dataFiles;

@@ -58,7 +58,9 @@ void Document::read(const KeyPath& table, const std::vector<std::string>& nested
     }
     const auto checkShape = [&](const KeyPath& path) {
         const Json* value = find(path);
-        if (value && !toParameter(*value)) refuse(path, "cannot be " + shown(*value));
+        if (value == nullptr || toParameter(*value)) return;
+        const bool isGene = value->contains("min") && value->contains("max");
+        refuse(path, isGene ? "cannot be a gene; give one number" : "cannot be " + shown(*value));
     };
     try {
         declare(parameters);

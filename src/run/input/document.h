@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,8 @@ public:
     [[nodiscard]] bool has(const KeyPath& path) const { return find(path) != nullptr; }
     /// Whether the command line gave this value, rather than the file.
     [[nodiscard]] bool wasSet(const KeyPath& path) const;
+    /// Whether the file has none, too.
+    [[nodiscard]] bool wasAdded(const KeyPath& path) const { return added_.contains(path); }
     void erase(const KeyPath& path);
 
     /// Of a table, in the order of the file.
@@ -107,6 +110,7 @@ private:
     std::string file_;
     std::unique_ptr<Json> root_;
     Origins origins_;
+    std::set<KeyPath> added_;
     KeyPath settingsRoot_;
     std::vector<Parameter> parameters_;
     std::vector<InputFile> inputs_;

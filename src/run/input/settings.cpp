@@ -49,6 +49,11 @@ std::size_t Document::pick(const KeyPath& list, const std::string& key, const st
         if (matches.size() == 1) return picked;
         if (!matches.empty()) break;
     }
+    if (!key.empty() && key.find_first_not_of("0123456789") == std::string::npos && matches.empty()) {
+        throw InputError(
+            fmt::format("{}: {}: no such entry: the list has {}, counted from 0; to add one, set the whole list",
+                        origin, dotted(list / key), entries.size()));
+    }
     for (std::size_t index = 0; index < entries.size(); ++index) words.push_back(std::to_string(index));
     throw InputError(fmt::format("{}: {}: {}", origin, dotted(list / key),
                                  matches.empty() ? "no such entry; " + suggest(key, words)
@@ -66,6 +71,7 @@ void Document::set(const KeyPath& key, Json value, const std::string& origin) {
     std::erase_if(origins_,
                   [&](const auto& entry) { return std::ranges::mismatch(path, entry.first).in1 == path.end(); });
     origins_[path] = origin;
+    if (old == nullptr) added_.insert(path);
     reach(*root_, path) = std::move(value);
 }
 

@@ -88,6 +88,14 @@ public:
         return svg;
     }
 
+    [[nodiscard]] std::string marks(std::span<const Change> changes) const {
+        std::string path;
+        for (const Change& change : changes) {
+            path += fmt::format("M{:.1f} {}V{}", x_.place(static_cast<double>(change.at)), kPlotTop, kPlotBottom);
+        }
+        return fmt::format(R"(<path class="change" d="{}"/>)", path);
+    }
+
     /// Where rows were merged, a pale band shows their range.
     [[nodiscard]] std::string line(const ChartLine& line) const {
         std::string path;
@@ -136,11 +144,12 @@ private:
 
 }  // namespace
 
-std::string drawChart(const Chart& chart, const History& history) {
+std::string drawChart(const Chart& chart, const History& history, std::span<const Change> changes) {
     const Plot plot(chart, history);
     std::string svg = plot.axes();
     std::vector<double> floor(history.points().size());
     for (const ChartLine& line : chart.lines) svg += chart.stacked ? plot.area(line, floor) : plot.line(line);
+    if (!changes.empty()) svg += plot.marks(changes);
     return fmt::format(R"(<svg viewBox="0 0 {} {}" aria-hidden="true">{}</svg>)", kChartWidth, kChartHeight, svg);
 }
 

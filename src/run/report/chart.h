@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <vector>
+
+#include <orrery/run/model.h>
 
 #include "run/history.h"
 #include "run/report/palette.h"
@@ -23,7 +26,7 @@ struct Chart {
     bool stacked = false;  ///< Areas on top of each other, the first at the bottom.
 };
 
-/// An SVG element with the axes and the lines. It holds no text but numbers.
-[[nodiscard]] std::string drawChart(const Chart& chart, const History& history);
+/// An SVG element with the axes, the lines and a mark at each change. It holds no text but numbers.
+[[nodiscard]] std::string drawChart(const Chart& chart, const History& history, std::span<const Change> changes);
 
 }  // namespace orrery

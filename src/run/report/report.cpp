@@ -66,7 +66,7 @@ std::string worldFigures(const Simulation& simulation) {
     return html;
 }
 
-std::string chartFigure(const Chart& chart, const History& history) {
+std::string chartFigure(const Chart& chart, const History& history, std::span<const Change> changes) {
     std::string legend;
     for (const ChartLine& line : chart.lines) {
         const double last = history.last(line.series);
@@ -74,35 +74,56 @@ std::string chartFigure(const Chart& chart, const History& history) {
                               std::isfinite(last) ? compact(last) : "–");
     }
     return fmt::format("\n<figure><figcaption><h2>{}</h2><small>{}</small></figcaption>{}<ul>{}</ul></figure>",
-                       escaped(chart.title), chart.note, drawChart(chart, history), legend);
+                       escaped(chart.title), chart.note, drawChart(chart, history, changes), legend);
 }
 
-std::string parameterTable(const LoadedModel& model) {
+std::string changeTable(std::span<const Change> changes) {
+    std::string rows;
+    for (const Change& change : changes) {
+        std::vector<std::string> settings = change.settings;
+        if (change.seed) settings.push_back(fmt::format("seed={}", *change.seed));
+        for (const std::string& setting : settings) {
+            rows += fmt::format("<tr><td>After tick {}</td><td><code>{}</code></td></tr>\n", grouped(change.at),
+                                escaped(setting));
+        }
+    }
+    if (rows.empty()) return "";
+    return fmt::format("<details open><summary>Changes, marked in the charts</summary><table>{}</table></details>",
+                       rows);
+}
+
+std::string parameterTable(const LoadedModel& model, bool changed) {
     std::string rows;
     for (const Parameter& parameter : model.parameters) {
         rows +=
             fmt::format("<tr><td><code>{}</code></td><td><code>{}</code></td><td>{}</td></tr>\n",
                         escaped(parameter.name), escaped(toString(parameter.value)), escaped(parameter.description));
     }
-    return rows.empty() ? "" : fmt::format("<details><summary>Parameters</summary><table>{}</table></details>", rows);
+    if (rows.empty()) return "";
+    return fmt::format("<details><summary>Parameters{}</summary><table>{}</table></details>",
+                       changed ? ", at the end; <code>world.seed</code> is the first seed" : "", rows);
 }
 
 }  // namespace
 
-std::string reportPage(const LoadedModel& model, const RunResult& result, const History& history) {
+std::string reportPage(const Timeline& timeline, const std::filesystem::path& forkedFrom, const RunResult& result,
+                       const History& history) {
+    const LoadedModel& model = timeline.model();
+    const std::span<const Change> changes = timeline.changesMade();
     const Simulation& simulation = *model.simulation;
     const bool failed = result.ending == Ending::Failed;
     // A world that failed may be halfway through a tick.
     std::string figures = failed ? "" : worldFigures(simulation);
-    for (const Chart& chart : chooseCharts(simulation, history)) figures += chartFigure(chart, history);
-    const std::string size = sizeOf(simulation);
+    for (const Chart& chart : chooseCharts(simulation, history)) figures += chartFigure(chart, history, changes);
+    std::string subtitle = fmt::format("{} · seed {}", howItEnded(result), simulation.seed());
+    if (const std::string size = sizeOf(simulation); !size.empty()) subtitle += " · " + size;
+    if (!forkedFrom.empty()) subtitle += " · forked from " + forkedFrom.string();
     return page(
         {.name = model.name,
-         .subtitle =
-             fmt::format("{} · seed {}{}", howItEnded(result), simulation.seed(), size.empty() ? size : " · " + size),
+         .subtitle = subtitle,
          .tiles = tiles(result),
          .figures = figures,
-         .details = parameterTable(model),
+         .details = changeTable(changes) + parameterTable(model, !changes.empty()),
          .footer = fmt::format("Charts run along ticks, and their legends give the last values. Every row is in "
                                "<code>stats.csv</code>, and <code>run.json</code> repeats the run.{}",
                                failed ? "" : fmt::format(" Digest <code>{}</code>", result.digest))});

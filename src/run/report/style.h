@@ -31,6 +31,7 @@ text.y { text-anchor: end; }
 .zero { stroke: #aab1b6; }
 .line { fill: none; stroke-width: 1.9; stroke-linejoin: round; stroke-linecap: round; }
 .line.dashed { stroke-width: 1.4; stroke-dasharray: 1 4; }
+.change { stroke: #5a656d; stroke-dasharray: 4 3; }
 .band { opacity: .16; }
 .area { opacity: .88; stroke: #fff; stroke-width: .6; }
 ul { display: flex; flex-wrap: wrap; gap: 2px 18px; margin: 8px 0 0; padding: 0; list-style: none; font-size: 13px; }
@@ -44,6 +45,7 @@ td:last-child { color: #5a656d; }
 .estimates td { vertical-align: middle; white-space: nowrap; }
 .estimates td:first-child { white-space: normal; }
 .estimates td:nth-child(2) { width: 45%; }
+.estimates .ends { display: flex; justify-content: space-between; padding: 0 3%; }
 .estimates svg { fill: #0072b2; stroke: #0072b2; stroke-width: 2; }
 code { font: 12.5px ui-monospace, Menlo, Consolas, monospace; }
 @media (max-width: 760px) { .figures { grid-template-columns: 1fr; } text { font-size: 15px; } }

@@ -86,6 +86,19 @@ Estimate estimate(const RunGroup& group, const std::string& statistic) {
             values.size()};
 }
 
+/// With the digits that tell apart values which differ by a tenth of `spread`.
+std::string roundedFor(double value, double spread) {
+    const double decimals = 1 - std::floor(std::log10(spread));
+    if (!(decimals < 7 && std::abs(value) < 1e15)) return fmt::format("{:.6g}", value);
+    if (decimals > 0) return fmt::format("{:.{}f}", value, static_cast<int>(decimals));
+    return (value <= -0.5 ? "-" : "") + grouped(std::llround(std::abs(value)));
+}
+
+std::string inWords(const Estimate& estimate) {
+    const std::string margin = estimate.runs > 1 ? " ± " + roundedFor(estimate.margin, estimate.margin) : "";
+    return fmt::format("<b>{}</b>{}", roundedFor(estimate.mean, estimate.margin), margin);
+}
+
 /// Nothing if the statistic is the same in every run.
 std::string estimatesFigure(const std::string& statistic, const std::string& by, const std::vector<RunGroup>& groups) {
     std::vector<Estimate> estimates;
@@ -111,10 +124,13 @@ std::string estimatesFigure(const std::string& statistic, const std::string& by,
         }
         lines += fmt::format(
             R"(<tr><td>{}</td><td><svg height="16"><line x1="{:.1f}%" x2="{:.1f}%" y1="8" y2="8"/><circle cx="{:.1f}%" cy="8" r="4.5"/></svg></td>)"
-            "<td><b>{}</b>{}</td><td>n = {}</td></tr>\n",
-            escaped(groups[i].label), percent(mean - margin), percent(mean + margin), percent(mean), compact(mean),
-            runs > 1 ? " ± " + compact(margin, 2) : "", count);
+            "<td>{}</td><td>n = {}</td></tr>\n",
+            escaped(groups[i].label), percent(mean - margin), percent(mean + margin), percent(mean),
+            inWords(estimates[i]), count);
     }
+    lines += fmt::format(
+        R"(<tr><td></td><td><small class="ends"><span>{}</span><span>{}</span></small></td><td></td><td></td></tr>)",
+        roundedFor(low, high - low), roundedFor(high, high - low));
     return fmt::format(
         R"(<figure><figcaption><h2>{}</h2><small>{}</small></figcaption><table class="estimates">{}</table></figure>)",
         escaped(statistic), escaped(by), lines);
@@ -159,6 +175,7 @@ std::string sweepPage(const std::string& name, const SweepRows& rows, std::uint6
                  .figures = estimatesFigures(rows),
                  .details = "",
                  .footer = "Each dot is the mean of the runs' last values, and each line its 95% confidence interval. "
+                           "Births and deaths are those of the whole run. "
                            "A run with no value, as for the genes of an extinct kind, is left out. "
                            "Every run has a row in <code>runs.csv</code>, and a folder with its own report."});
 }

@@ -7,6 +7,7 @@
 
 #include <orrery/engine/hash.h>
 
+#include "run/input/schedule.h"
 #include "run/sweep/number.h"
 
 namespace orrery {
@@ -42,6 +43,7 @@ LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
         trial.model.needsFounders = trial.from.empty();
         if (!trial.from.empty()) trial.model.file = trial.from / "run.json";
         try {
+            if (!trial.from.empty()) checkChange({.settings = trial.model.settings});
             LoadedModel model = loader(trial.model);
             if (!built) built = std::move(model);
         } catch (const InputError& error) {

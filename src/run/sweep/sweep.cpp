@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <future>
+#include <map>
 #include <mutex>
 
 #include "run/statistics.h"
@@ -33,6 +34,22 @@ std::vector<std::uint64_t> dealtTo(const Peers& peers, const std::vector<std::ui
     std::vector<std::uint64_t> own;
     for (std::size_t next = peers.rank(); next < runs.size(); next += peers.count()) own.push_back(runs[next]);
     return own;
+}
+
+/// The last row's births and deaths would depend on the recording interval, so those of the whole run take their place.
+Cells statisticsOf(const RunResult& result) {
+    const std::map<std::string, Number> sums(result.sums.begin(), result.sums.end());
+    Cells cells;
+    for (const auto& [name, last] : result.statistics) {
+        const Number value = sums.contains(name) ? sums.at(name) : last;
+        cells.emplace_back(name,
+                           isMissing(value) ? "" : std::visit([](auto held) { return fmt::to_string(held); }, value));
+    }
+    for (const Population& population : result.populations) {
+        cells.emplace_back(population.kind + ".extinct_at",
+                           population.extinctAt ? std::to_string(*population.extinctAt) : "");
+    }
+    return cells;
 }
 
 class Sweeper {
@@ -128,13 +145,9 @@ private:
                                  {"ending", std::string(toString(result.ending))},
                                  {"reason", result.reason},
                                  {"tick", result.ending == Ending::Failed ? "" : std::to_string(result.ticks)}},
-                     .statistics = {}};
+                     .statistics = statisticsOf(result)};
         if (!run.from.empty())
             row.outcome.emplace(row.outcome.begin(), "forked_at", run.at ? std::to_string(*run.at) : "");
-        for (const auto& [name, value] : result.statistics) {
-            const std::string cell = std::visit([](auto number) { return fmt::to_string(number); }, value);
-            row.statistics.emplace_back(name, isMissing(value) ? "" : cell);
-        }
         folder_.write(number, row);
         if (countIfDone(number)) return;
         const std::scoped_lock lock(mutex_);
