@@ -9,6 +9,7 @@
 #include <orrery/run/export.h>
 
 #include "run/files.h"
+#include "run/rehearsal.h"
 #include "run/run_json.h"
 #include "run/runner.h"
 
@@ -28,6 +29,16 @@ auto withSnapshot(const fs::path& file, const ModelRequest& model, const Use& us
     } catch (const ArchiveError& error) {
         throw InputError(isWhole ? fmt::format("{}: {}", file.string(), error.what()) : error.what());
     }
+}
+
+/// Of a run that is to go on.
+Timeline timelineIn(const Archive& snapshot, const ModelLoader& loader, const ModelRequest& request) {
+    if (Timeline first(loader, request, snapshot); first.model().needsRehearsal) {
+        rehearseSpreading(first.model(), request.peers);
+    } else {
+        return first;
+    }
+    return {loader, request, snapshot};
 }
 
 [[noreturn]] void refuseEndAt(Tick now) {
@@ -92,7 +103,7 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
     }
     if (request.ticks && *request.ticks < ticks.back()) refuseEndAt(ticks.back());
     return withSnapshot(snapshotFile(folder, ticks.back()), model, [&](Archive snapshot) {
-        Timeline timeline(loader, model, snapshot);
+        Timeline timeline = timelineIn(snapshot, loader, model);
         if (!isSameHistory(timeline.scenario(), earlier.scenario)) {
             throw InputError(fmt::format("{}: the scenario is not that of the snapshot; to change a run, fork it",
                                          model.file.string()));
@@ -120,7 +131,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
     options.forkedFrom = snapshotFile(request.from, at);
     const ModelRequest model{.file = request.from / "run.json", .threads = request.threads, .peers = request.peers};
     return withSnapshot(snapshotFile(request.from, at), model, [&](Archive snapshot) {
-        Timeline timeline(loader, model, snapshot);
+        Timeline timeline = timelineIn(snapshot, loader, model);
         timeline.setTicks(end);
         timeline.change(request.settings, request.seed);
         timeline.setInputs(inputsOf(request.from, earlier, request.peers.leads()));

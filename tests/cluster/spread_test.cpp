@@ -168,6 +168,22 @@ TEST_F(Spread, AMappedInputIsNeverSeenInTwoVersions) {
     EXPECT_THROW(static_cast<void>(text.view()), InputError);
 }
 
+TEST_F(Spread, AModelThatCannotBeIsNeitherResumedNorForked) {
+    const ModelLoader loader = loaderOf("loner", BuildModel([](Simulation& simulation, Parameters&) {
+                                            simulation.setTick([&simulation] {
+                                                simulation.peers().requireAlone("solitude");
+                                                simulation.stepTime();
+                                            });
+                                        }));
+    run(loader({.ticks = 3}), {.out = "done"});
+    const std::string before = contentsOf("done/run.json");
+    EXPECT_THAT(Ranks(2).run([&](Peers peers) { resumeRun(loader, {"done", 5, 1, peers}); }), HasSubstr("solitude"));
+    EXPECT_THAT(Ranks(2).run([&](Peers peers) { forkRun(loader, {.from = "done", .peers = peers}, {.out = "fork"}); }),
+                HasSubstr("solitude"));
+    EXPECT_EQ(contentsOf("done/run.json"), before);
+    EXPECT_FALSE(std::filesystem::exists("fork"));
+}
+
 TEST_F(Spread, ThroughAScheduledChange) {
     const std::string drought = "\n[[schedule]]\nat = 15\nset = { \"fields.acacia.cap\" = 12 }\n";
     scratch::writeFile("dry.toml", contentsOf(savanna().file) + drought);

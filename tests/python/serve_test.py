@@ -51,7 +51,7 @@ def test_a_model_is_served_and_then_its_folder(tmp_path: Path) -> None:
     town = {"side": 12, "population": 100}
     run, frames = served(Schelling, out=tmp_path / "first", ticks=3, set=town)
     assert frames[0]["world"]["name"] == "Schelling" and frames[0]["picture"]["kinds"][0]["ids"][1] == 100
-    assert frames[0]["picture"]["legend"] == {"scheme": "groups", "name": "group", "groups": [0, 1]}
+    assert frames[0]["picture"]["legend"]["groups"] == [{"label": f"group {n}", "shade": n} for n in (0, 1)]
     later, _ = served(run.folder, Schelling, out=tmp_path / "later", ticks=6)
     assert later.digest == orrery.run(Schelling, tmp_path / "plain", ticks=6, set=town).digest
     with pytest.raises(orrery.InputError, match="give its class too"):

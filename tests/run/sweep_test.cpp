@@ -256,6 +256,13 @@ TEST_F(Sweeps, DoNotForkWhatAFailedRunLastSaved) {
     EXPECT_THAT(column("fork", "forked_at"), ElementsAre("12", ""));
 }
 
+TEST_F(Sweeps, RefuseAtOnceWhatNoRunCouldRecord) {
+    SweepRequest request = into("out", {"count=5,20"});
+    request.run.record = {"candle.wick"};
+    refuses(request, "--record: candle.wick: unknown column");
+    EXPECT_FALSE(std::filesystem::exists("out"));
+}
+
 TEST_F(Sweeps, AreToldFromRuns) {
     sweep(loader, into("out", {}));
     const auto advises = testing::ThrowsMessage<InputError>(HasSubstr("is a sweep's folder: name one of its runs"));

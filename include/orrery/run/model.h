@@ -89,6 +89,7 @@ struct LoadedModel {
     std::vector<Change> schedule;  ///< Made by a Timeline, or a run; the simulation's own tick knows nothing of it.
     ModelLoader loader;
     ModelRequest request;
+    bool needsRehearsal = false;  ///< It is on several ranks, and only a tick shows whether it can be.
 };
 
 /// Fills a simulation that is already seeded: it declares the parameters, adds tables, spaces and measures, and calls

@@ -5,24 +5,9 @@
 #include <orrery/engine/input_files.h>
 
 #include "run/input/document.h"
-#include "run/statistics.h"
+#include "run/rehearsal.h"
 
 namespace orrery {
-
-namespace {
-
-/// What cannot be spread shows only when the model does it, so one tick is tried on a copy before anything is written.
-void rehearseSpreading(const LoadedModel& model, const Peers& peers) {
-    try {
-        if (!model.simulation->peers().several()) peers.requireAlone("a model that makes several simulations");
-        Statistics(*model.simulation).sample();
-        model.simulation->advance();
-    } catch (const CannotSpread& refusal) {
-        throw InputError(refusal.what());
-    }
-}
-
-}  // namespace
 
 ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaults) {
     const auto load = [name = std::move(name), make = std::move(make), defaults](const ModelRequest& request) {
@@ -30,6 +15,7 @@ ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaul
         LoadedModel model;
         model.name = name;
         model.plan = defaults;
+        model.needsRehearsal = request.peers.several();
         std::uint64_t seed = 0;
         document.read({}, {"world", "parameters", "schedule"}, [](Parameters&) {});
         document.read({"world"}, {}, [&](Parameters& world) { seed = Document::declareRun(world, model); });

@@ -8,6 +8,7 @@
 #include <orrery/engine/hash.h>
 
 #include "run/input/schedule.h"
+#include "run/recorder.h"
 #include "run/sweep/number.h"
 
 namespace orrery {
@@ -45,6 +46,7 @@ LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
         try {
             if (!trial.from.empty()) checkChange({.settings = trial.model.settings});
             LoadedModel model = loader(trial.model);
+            if (trial.from.empty()) static_cast<void>(Recorder(*model.simulation, request_.run.record));
             if (!built) built = std::move(model);
         } catch (const InputError& error) {
             if (refusal.empty()) refusal = error.what();
