@@ -247,13 +247,13 @@ const Case kCases[] = {
      }},
     {"A player's share of a save's tick", 2000, [](int n) {
          Game game;
-         const auto saved = game.populate(n, 500).server.startSave();
+         std::ignore = game.populate(n, 500).server.startSave();
          return game.tick() / n;
      }},
     {"... with 100 items in a bag", 500, [](int n) {
          Game game;
          game.populate(n, 500).python("for e in players: e.bag = [{'count': 1}] * 100");
-         const auto saved = game.server.startSave();
+         std::ignore = game.server.startSave();
          return game.tick() / n;
      }},
     {"An entity is loaded at the start", 2000, [](int n) {

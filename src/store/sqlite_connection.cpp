@@ -40,6 +40,8 @@ SqliteConnection::SqliteConnection(const std::filesystem::path& file) : file_(fi
     handle_.reset(opened);
     check(status);
     check(sqlite3_busy_timeout(opened, kMillisecondsToWaitForLock));
+    // Or a large record needs a temporary file, and a confined service may have no folder for one.
+    script("PRAGMA temp_store = MEMORY");
 }
 
 void SqliteConnection::refuse(std::string_view problem) const {

@@ -101,7 +101,9 @@ void readEdit(const std::string& bytes) {
 Inputs aRecord() {
     bw::List values;
     for (const bw::PropertyDef& property : avatar().properties) values.push_back(property.type->defaultValue());
-    const auto read = [&](const PropertyDef& property, Value&) -> const Value& { return values[property.index]; };
+    const auto read = [&](const bw::PropertyDef& property, bw::Value&) -> const bw::Value& {
+        return values[property.index];
+    };
     return {recordOf(avatar(), read, {}, {}, {{"old", sampleValue()}}).data};
 }
 

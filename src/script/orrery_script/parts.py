@@ -82,7 +82,7 @@ class Opaque:
     """A property that holds a script's own objects: PYTHON, or `implementedBy`.
 
     The entity keeps the object, so that changes inside it last. It goes through the setter again before it is saved
-    and, if clients see it, in the pass after each use, and in every tick for as long as a script keeps a reference into it.
+    and, if clients see it, in the pass after each use and in every tick while a script keeps a reference into it.
     """
 
     def __init__(self, name: str, is_shown: bool) -> None:

@@ -38,7 +38,7 @@ void Replicator::remove(Witness& witness, std::string& last) {
     arrivals_.remove(witness);
     turns_.remove(witness);
     ++unsorted_;
-    witnesses_.erase(ClientId{witness.client});
+    witnesses_.erase(witnesses_.find(witness.client));
 }
 
 Witness* Replicator::ownerOf(EntityId player) const {

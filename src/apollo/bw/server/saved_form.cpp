@@ -40,7 +40,8 @@ bool lastsWhole(const DataType* type, const Value& value) {
     const Field* field = type != nullptr && type->kind == TypeKind::FixedDict ? type->fields.data() : nullptr;
     return std::ranges::all_of(value.entries(), [&](const auto& entry) {
         if (field == nullptr) return lastsWhole(nullptr, entry.first) && lastsWhole(nullptr, entry.second);
-        return field->persistent && lastsWhole(field++->type.get(), entry.second);
+        const Field& own = *field++;
+        return own.persistent && lastsWhole(own.type.get(), entry.second);
     });
 }
 

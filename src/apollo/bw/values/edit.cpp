@@ -7,11 +7,10 @@
 namespace apollo::bw {
 namespace {
 
-/// The type of what replaces a slice: the sequence's own, at any length. It may be put in `room`.
-const DataType& sliceType(const DataType& sequence, std::optional<DataType>&& room = {}) {
+/// The type of what replaces a slice: the sequence's own, at any length.
+DataType sliceType(const DataType& sequence) {
     if (!sequence.isSequence()) throw GameError(Fault::Type, fmt::format("a {} has no slices", sequence.name()));
-    if (sequence.kind == TypeKind::Array && sequence.size == 0) return sequence;
-    return room.emplace(DataType{.kind = TypeKind::Array, .element = sequence.element});
+    return {.kind = TypeKind::Array, .element = sequence.element};
 }
 
 /// As Budget counts them.
