@@ -1,3 +1,4 @@
+#include <atomic>
 #include <future>
 #include <semaphore>
 #include <thread>

@@ -42,6 +42,8 @@ protected:
 TEST_F(EcosystemTest, ActorsAreReadFromTheWorldsOwnColumns) {
     HeroCell& ann = heroAt({5, 0, 5});
     EXPECT_EQ(ann.id() + 1, world().nextId());
+    EXPECT_NE(server->torusOf(ann.spaceId()), nullptr);
+    EXPECT_EQ(server->torusOf(ann.spaceId() + 1), nullptr);
     const EntityView grazer = ann.entitiesInRange(100, "grazer").at(0);
     EXPECT_EQ(ann.entitiesInRange(100, "grazer").size(), grazers().count());
     timeline.advance();

@@ -51,6 +51,7 @@ TEST_F(LivesTest, RefusesWhatCannotBeMade) {
 }
 
 TEST_F(LivesTest, ASpaceEndsWithItsLastEntity) {
+    EXPECT_TRUE(server->entitiesInRange(Server::defaultSpace(), {}, kAnyDistance).empty());
     HeroBase& founder = hero();
     HeroBase& guest = hero();
     founder.createInNewSpace();
