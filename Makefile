@@ -96,6 +96,7 @@ bench:
 	node web/client/bench.js
 	@if [ -x $(BUILD)/bench/tables ]; then $(BUILD)/bench/tables; else echo "Tables skipped: EnTT was not found, nor micromamba to get it."; fi
 	$(BUILD)/bench/abm_compare
+	$(BUILD)/bench/modelling_survey
 	bench/python $(BUILD)
 	bench/game $(BUILD)/bin/orrery
 

@@ -57,6 +57,9 @@ foreach(program abm abm_compare)
     add_executable(${program} ${program}.cpp)
     target_link_libraries(${program} PRIVATE abm_cases)
 endforeach()
+add_executable(modelling_survey modelling_survey.cpp)
+target_include_directories(modelling_survey PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(modelling_survey PRIVATE orrery::engine fmt::fmt)
 
 # Debian has no EnTT; `make bench` puts conda-forge's here.
 find_package(EnTT 3.13 CONFIG QUIET HINTS ${PROJECT_SOURCE_DIR}/build/entt)

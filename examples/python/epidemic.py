@@ -1,12 +1,19 @@
 """An illness spreads along the contacts of a small world, some of which a lockdown cuts."""
 
+import enum
+
 import orrery
 
-SUSCEPTIBLE, INFECTED, RECOVERED = range(3)
+
+class Health(enum.IntEnum):
+    SUSCEPTIBLE, INFECTED, RECOVERED = range(3)
+
+
+SUSCEPTIBLE, INFECTED, RECOVERED = Health
 
 
 class Person(orrery.NetworkAgent):
-    health: int = SUSCEPTIBLE
+    health: Health = SUSCEPTIBLE
 
     def step(self) -> None:
         if self.health == INFECTED:
@@ -50,7 +57,7 @@ class Epidemic(orrery.Model):
             if self.random.chance(self.lockdown_share):
                 self.contacts.unlink(source, target)
 
-    def count(self, health: int) -> int:
+    def count(self, health: Health) -> int:
         return int((self.people["health"] == health).sum())
 
 

@@ -8,7 +8,7 @@ from .batch import Batch, Neighbours
 from .components import Actors, Component, actuator, brain, reflex, sensor
 from .model import Event, Model, Random, variable
 from .parameters import gene, parameter
-from .runs import Run, export, fork, resume, run
+from .runs import Run, RunOptions, export, fork, resume, run
 from .serving import serve
 from .spaces import Grid, Network, Plane
 from .sweeps import Sweep, sweep
@@ -18,6 +18,6 @@ __version__ = VERSION
 __all__ = [
     "Actors", "Agent", "AgentEvent", "Agents", "Array", "Batch", "Component", "Event", "Grid", "GridAgent",
     "InputError", "Kind", "Model", "Neighbours", "Network", "NetworkAgent", "Plane", "PlaneAgent", "Random", "Run",
-    "SnapshotError", "Sweep", "World", "actuator", "brain", "export", "fork", "gene", "graphs", "load", "parameter",
-    "reflex", "restore", "resume", "run", "sensor", "serve", "sweep", "variable",
+    "RunOptions", "SnapshotError", "Sweep", "World", "actuator", "brain", "export", "fork", "gene", "graphs", "load",
+    "parameter", "reflex", "restore", "resume", "run", "sensor", "serve", "sweep", "variable",
 ]

@@ -1,5 +1,6 @@
 """Kinds of agent, and agents one at a time."""
 
+import enum
 import inspect
 import math
 import sys
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from .arrays import Array, each
+from .arrays import Array, column_of, each
 from .batch import Batch
 from .model import Model
 from .spaces import Grid, Network, Plane
@@ -21,9 +22,13 @@ P = TypeVar("P", bound="Placed")
 Place = int | tuple[float, float]
 
 
+def _labels(annotation: Any) -> list[str]:
+    """The names of an IntEnum whose values are 0, 1 and so on."""
+    members = sorted(annotation) if issubclass(annotation, enum.IntEnum) else []
+    return [member.name.lower() for member in members] if members == list(range(len(members))) else []
+
+
 def _dtype(owner: type, name: str, annotation: Any) -> str:
-    if isinstance(annotation, str):
-        annotation = eval(annotation, vars(sys.modules[owner.__module__]))
     if isinstance(annotation, type) and issubclass(annotation, (int, float, np.integer, np.floating, np.bool_)):
         plain = annotation is bool or not issubclass(annotation, int)
         return np.dtype(annotation if plain else np.int64).name
@@ -38,16 +43,20 @@ class _AgentClass(type):
         made: Any = super().__new__(cls, name, bases, {**namespace, "__slots__": ()})
         dtypes: dict[str, str] = {}
         defaults: dict[str, Any] = {}
+        labels: dict[str, list[str]] = {}
         for base in reversed(bases):
             dtypes.update(getattr(base, "_dtypes", {}))
             defaults.update(getattr(base, "_defaults", {}))
+            labels.update(getattr(base, "_labels", {}))
         for key, annotation in inspect.get_annotations(made).items():
             if key in ("model", *made._place) or "ClassVar" in str(annotation):
                 continue
             if key not in dtypes and any(hasattr(base, key) for base in bases):
                 raise TypeError(f"{name}.{key}: every agent has a '{key}' already")
-            dtypes[key] = _dtype(made, key, annotation)
-        made._dtypes = dtypes
+            if isinstance(annotation, str):
+                annotation = eval(annotation, vars(sys.modules[made.__module__]))
+            dtypes[key], labels[key] = _dtype(made, key, annotation), _labels(annotation)
+        made._dtypes, made._labels = dtypes, labels
         made._defaults = defaults | {key: namespace[key] for key in dtypes if key in namespace}
         for column, key in enumerate([*made._place, *dtypes], 1):
             setattr(made, key, _native.descriptor(key, column, key in dtypes))
@@ -63,6 +72,7 @@ class Agent(_native.Agent, metaclass=_AgentClass):
     _place: ClassVar[tuple[str, ...]] = ()
     _dtypes: ClassVar[dict[str, str]]
     _defaults: ClassVar[dict[str, Any]]
+    _labels: ClassVar[dict[str, list[str]]]
 
     def step(self) -> None:
         """Its turn in Agents.shuffled() or in_order()."""
@@ -172,7 +182,7 @@ class Agents(Generic[A]):
         self._native.set_class(cls)
         self._model = model
         for key, dtype in cls._dtypes.items():
-            self._native.add_property(key, dtype, key in recorded)
+            self._native.add_property(key, dtype, key in recorded, cls._labels[key])
         model._kinds[name] = self
 
     def __len__(self) -> int:
@@ -184,10 +194,10 @@ class Agents(Generic[A]):
 
     def __getitem__(self, column: str) -> Array:
         """A read-only copy of a property, or of "id" or the place, for the living."""
-        return self.batch(newborn=True)[column]
+        return self._read(None, column)
 
     def __setitem__(self, column: str, values: ArrayLike) -> None:
-        self.batch(newborn=True)[column] = values
+        self._write(None, column, values)
 
     def add(self, at: Place | None = None, **properties: float) -> A:
         """Without `at`, in a random place that has room."""
@@ -231,6 +241,17 @@ class Agents(Generic[A]):
     def batch(self, *, newborn: bool = False) -> Batch[A]:
         """Those that act in this tick, oldest first; or with `newborn`, all the living."""
         return Batch(self, self._native.batch(newborn))
+
+    def _read(self, handles: Array | None, column: str) -> Array:
+        """None stands for all the living, here and in _write()."""
+        return column_of(self._native.read(handles, column), column in self._dtypes)
+
+    def _write(self, handles: Array | None, column: str, values: ArrayLike) -> None:
+        if column in ("id", *self._class._place):
+            raise ValueError(f"'{column}' cannot be written: ids are for good, and places change by moves")
+        self._known([column])
+        size = len(self if handles is None else handles)
+        self._native.write(handles, column, each(values, size, self._dtypes[column], f"'{column}'"))
 
     def _known(self, names: Iterable[str]) -> set[str]:
         known = set(names)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Array, Keyed, column_of, each
+from .arrays import Array, Keyed, each
 from .spaces import Extent, Grid
 
 if TYPE_CHECKING:
@@ -45,13 +45,10 @@ class Batch(Keyed, Generic[A]):
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, str):
             return Batch(self.kind, np.ravel(self._handles[key]))
-        return column_of(self._native.read(self._handles, key), key in self.kind._dtypes)
+        return self.kind._read(self._handles, key)
 
     def __setitem__(self, column: str, values: ArrayLike) -> None:
-        if column in ("id", *self.kind._class._place):
-            raise ValueError(f"'{column}' cannot be written: ids are for good, and places change by moves")
-        self.kind._known([column])
-        self._native.write(self._handles, column, each(values, len(self), self.kind._dtypes[column], f"'{column}'"))
+        self.kind._write(self._handles, column, values)
 
     @property
     def alive(self) -> Array:

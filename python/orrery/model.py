@@ -35,9 +35,9 @@ class Random(_native.Random):
         return items[self.below(len(items))]
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
-        for last in range(len(items) - 1, 0, -1):
-            other = self.below(last + 1)
-            items[last], items[other] = items[other], items[last]
+        before = list(items.copy() if isinstance(items, np.ndarray) else items)
+        for place, source in enumerate(self._order(len(before)).tolist()):
+            items[place] = before[source]
 
     def units(self, shape: int | tuple[int, ...]) -> Array:
         """An array of unit()."""
@@ -112,9 +112,8 @@ class Model:
 
     def shuffled(self, kinds: Iterable["Agents[Any]"], rule: Callable[[Any], object] | None = None) -> None:
         """Like Agents.shuffled(), with several kinds in one order."""
-        agents = [agent for kind in dict.fromkeys(kinds) for agent in kind.batch()]
-        self.random.shuffle(agents)
-        for agent in agents:
+        agents = [agent for kind in dict.fromkeys(kinds) for agent in kind._native.objects(kind._native.batch(False))]
+        for agent in map(agents.__getitem__, self.random._order(len(agents)).tolist()):
             if agent.alive:
                 (rule or type(agent).step)(agent)
 

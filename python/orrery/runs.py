@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 from . import _native
 from .components import Component
@@ -92,15 +92,38 @@ def original_errors() -> Iterator[None]:
         raise original from original.__cause__
 
 
-def options_of(
-    out: PathLike | None, every: int | None, keep_every: int | None, record: Sequence[str], lineage: Lineage
-) -> _native.Options:
+class RunOptions(TypedDict, total=False):
+    """The keywords that run(), fork(), sweep() and serve() share. Each is the command line's option of that name."""
+
+    ticks: int | None
+    seed: int | None
+    set: Settings | None
+    threads: int
+    every: int | None
+    keep_every: int | None
+    record: Sequence[str]
+    lineage: Lineage
+    components: Iterable[Component]
+
+
+def job_of(
+    model: Source | None, source: Source | None, out: PathLike | None, given: RunOptions
+) -> tuple[_native.Loader, _native.Request, _native.Options]:
+    """What the engine needs for a run of `model` that starts from `source`."""
+    if unknown := given.keys() - RunOptions.__annotations__.keys():
+        raise TypeError(f"there is no option '{min(unknown)}'; a run has {', '.join(RunOptions.__annotations__)}")
+    record, lineage = given.get("record", ()), given.get("lineage", False)
     if lineage not in _LINEAGES:
         raise _native.InputError(f"lineage: must be False, True or 'all', not {lineage!r}")
-    return _native.Options(
-        os.fsencode(out or ""), whole_or_none("every", every, 1), whole_or_none("keep_every", keep_every, 1),
-        ",".join([record] if isinstance(record, str) else record).split(",") if record else [],
-        _LINEAGES.index(lineage),
+    return (
+        loader_of(model, given.get("components", ())),
+        request_of(source, given.get("set"), given.get("seed"), given.get("ticks"), given.get("threads", 0)),
+        _native.Options(
+            os.fsencode(out or ""), whole_or_none("every", given.get("every"), 1),
+            whole_or_none("keep_every", given.get("keep_every"), 1),
+            ",".join([record] if isinstance(record, str) else record).split(",") if record else [],
+            _LINEAGES.index(lineage),
+        ),
     )
 
 
@@ -111,27 +134,14 @@ def ended(folder: PathLike | bytes) -> Run:
     return left
 
 
-def run(
-    source: Source,
-    out: PathLike | None = None,
-    *,
-    ticks: int | None = None,
-    seed: int | None = None,
-    set: Settings | None = None,
-    threads: int = 0,
-    every: int | None = None,
-    keep_every: int | None = None,
-    record: Sequence[str] = (),
-    lineage: Lineage = False,
-    components: Iterable[Component] = (),
-) -> Run:
+def run(source: Source, out: PathLike | None = None, **options: Unpack[RunOptions]) -> Run:
     """`orrery run`, for a scenario or a model. `out` is new or empty; without it, a new folder under runs/.
 
-    Ctrl-C and SIGTERM take effect once the run is saved.
+    The options are those of RunOptions. Ctrl-C and SIGTERM take effect once the run is saved.
     """
-    loader, request = loader_of(source, components), request_of(source, set, seed, ticks, threads)
+    job = job_of(source, source, out, options)
     with between_ticks() as keep_going, original_errors():
-        folder = _native.run(loader, request, options_of(out, every, keep_every, record, lineage), keep_going)
+        folder = _native.run(*job, keep_going)
     return ended(folder)
 
 
@@ -156,22 +166,13 @@ def fork(
     model: type[Model] | None = None,
     *,
     at: int | None = None,
-    ticks: int | None = None,
-    seed: int | None = None,
-    set: Settings | None = None,
-    threads: int = 0,
-    every: int | None = None,
-    keep_every: int | None = None,
-    record: Sequence[str] = (),
-    lineage: Lineage = False,
-    components: Iterable[Component] = (),
+    **options: Unpack[RunOptions],
 ) -> Run:
     """`orrery fork`: a new run from another's last snapshot, or from the one kept `at` a tick."""
     require_model(folder, model)
-    loader, request = loader_of(model, components), request_of(folder, set, seed, ticks, threads)
-    options = options_of(out, every, keep_every, record, lineage)
+    job = job_of(model, folder, out, options)
     with between_ticks() as keep_going, original_errors():
-        made = _native.fork(loader, request, whole_or_none("at", at), options, keep_going)
+        made = _native.fork(*job, whole_or_none("at", at), keep_going)
     return ended(made)
 
 

@@ -1,14 +1,14 @@
 """A world that is watched and steered in a browser."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
+from typing import Unpack
 
 from . import _native
-from .components import Component
 from .interrupts import between_ticks
-from .loading import PathLike, Settings, Source, loader_of, request_of, whole
+from .loading import PathLike, Source, whole
 from .model import Model
-from .runs import Run, ended, options_of, original_errors, require_model
+from .runs import Run, RunOptions, ended, job_of, original_errors, require_model
 
 
 def _print_link(link: str) -> None:
@@ -20,14 +20,6 @@ def serve(
     model: type[Model] | None = None,
     *,
     out: PathLike | None = None,
-    ticks: int | None = None,
-    seed: int | None = None,
-    set: Settings | None = None,
-    threads: int = 0,
-    every: int | None = None,
-    keep_every: int | None = None,
-    record: Sequence[str] = (),
-    components: Iterable[Component] = (),
     port: int | None = None,
     listen: str = "127.0.0.1",
     cert: PathLike = "",
@@ -35,6 +27,7 @@ def serve(
     public_url: str = "",
     on_ready: Callable[[str], object] = _print_link,
     until: Callable[[], bool] = lambda: False,
+    **options: Unpack[RunOptions],
 ) -> Run:
     """`orrery serve`, for a scenario, a model, or a run's folder and the `model` that it is a run of, if any.
 
@@ -44,12 +37,11 @@ def serve(
         raise RuntimeError("this build of Orrery has no server; build it with -DORRERY_SERVER=ON")
     if not isinstance(source, type) and os.path.isdir(source):
         require_model(source, model)
-    loader, request = loader_of(model or source, components), request_of(source, set, seed, ticks, threads)
-    options = options_of(out, every, keep_every, record, False)
+    job = job_of(model or source, source, out, options)
     chosen_port = None if port is None else whole("port", port, 0, 65535)
     with between_ticks() as keep_going, original_errors():
         folder = _native.serve(
-            loader, request, options, listen, chosen_port, os.fsencode(cert), os.fsencode(key), public_url, on_ready,
+            *job, listen, chosen_port, os.fsencode(cert), os.fsencode(key), public_url, on_ready,
             lambda: keep_going() and not until(),
         )
         if not keep_going():  # The signal takes effect as this block ends, so nothing is returned.

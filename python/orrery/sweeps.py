@@ -4,18 +4,17 @@ import csv
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from . import _native
-from .components import Component
 from .interrupts import between_ticks
-from .loading import PathLike, Settings, Source, loader_of, request_of, whole, whole_or_none
+from .loading import PathLike, Source, whole, whole_or_none
 from .parameters import as_toml
-from .runs import Lineage, Run, options_of, read_csv
+from .runs import Run, RunOptions, job_of, read_csv
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -90,16 +89,8 @@ def sweep(
     shard: tuple[int, int] | None = None,
     fork_from: PathLike | None = None,
     at: int | None = None,
-    ticks: int | None = None,
-    seed: int | None = None,
-    set: Settings | None = None,
-    threads: int = 0,
-    every: int | None = None,
-    keep_every: int | None = None,
-    record: Sequence[str] = (),
-    lineage: Lineage = False,
-    components: Iterable[Component] = (),
     progress: Callable[[int, int], object] = lambda done, runs: None,
+    **options: Unpack[RunOptions],
 ) -> Sweep:
     """`orrery sweep` into `out`: every combination of `vary`, or every row of `design`. The same call continues it.
 
@@ -117,8 +108,7 @@ def sweep(
     ]
     with between_ticks() as keep_going, _design_file(design) as design_file:
         failure = _native.sweep(
-            loader_of(source, components), request_of(source, set, seed, ticks, threads),
-            options_of(out, every, keep_every, record, lineage), os.fsencode(fork_from or ""),
+            *job_of(source, source, out, options), os.fsencode(fork_from or ""),
             whole_or_none("at", at), varied, os.fsencode(design_file), whole("replicates", replicates, 1),
             "" if shard is None else f"{shard[0]}/{shard[1]}", keep_going, progress,
         )

@@ -84,11 +84,19 @@ void AnyProperty::update() {
 }
 
 void Agents::prepareTotal() const {
-    if (model_->isSimultaneous()) table_->peers().requireAlone("a sum over all agents inside a rule");
+    model_->requireTogether("a sum over all agents");
     model_->keepOwnAgents();
 }
 
-void Agents::expectNewcomer() const { model_->spread()->expectNewcomer(*this); }
+void Agents::expectNewcomer() const {
+    model_->requireSequential();
+    model_->spread()->expectNewcomer(*this);
+}
+
+Row Agents::countOnEachRank(const std::function<Row()>& countOwn) const {
+    prepareTotal();
+    return model_->spread() == nullptr ? countOwn() : model_->spread()->count(countOwn);
+}
 
 void Agents::prepareLoop() const {
     if (model_->isSimultaneous()) {
@@ -108,9 +116,20 @@ Agent Agents::find(Id id) const {
 Agent Agents::pick(Random& random) const {
     if (count() == 0) return {};
     if (!model_->isWhole()) return model_->spread()->pick(*this, random);
+    if (!model_->isSimultaneous()) narrowPicks();
+    const auto listed = static_cast<Row>(survivors_.size());
     while (true) {
-        const auto row = static_cast<Row>(random.below(table_->rows()));
+        const auto drawn = static_cast<Row>(random.below(listed + table_->rows() - surveyed_));
+        const Row row = drawn < listed ? survivors_[drawn] : surveyed_ + (drawn - listed);
         if (table_->alive(row)) return at(row);
+    }
+}
+
+void Agents::narrowPicks() const {
+    if (survivors_.size() + table_->rows() - surveyed_ <= (8ULL * table_->count()) + 64) return;
+    std::erase_if(survivors_, [this](Row row) { return !table_->alive(row); });
+    for (; surveyed_ < table_->rows(); ++surveyed_) {
+        if (table_->alive(surveyed_)) survivors_.push_back(surveyed_);
     }
 }
 
@@ -161,7 +180,11 @@ void Agents::cloneSlowlyIf(bool condition, Agent parent) {
 
 void Agents::deliver() {
     if (sequences_ > 1 || parentCount_ == 0) return;
-    const std::span<const Row> parents(parents_.data(), std::exchange(parentCount_, 0));
+    addChildren({parents_.data(), std::exchange(parentCount_, 0)});
+}
+
+void Agents::addChildren(std::span<const Row> parents) {
+    wary_ = true;
     if (watched()) {
         // A parent may have died since the promise.
         for (const Row parent : parents) admit(table_->addCopy(newId(), parent));
@@ -179,6 +202,8 @@ void Agents::turnOver(bool intoTick) {
 }
 
 void Agents::restamp() {
+    survivors_.clear();
+    surveyed_ = 0;
     stamp_ = stampFrom(combine(static_cast<std::uint64_t>(stamp_), model_->time()));
     updateProperties();
 }

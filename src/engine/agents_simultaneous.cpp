@@ -5,54 +5,79 @@
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
-#include <tuple>
 #include <utility>
 
+#include "engine/bucket_sort.h"
 #include "engine/model_ranks.h"
 
 namespace orrery {
+namespace {
 
-void Turn::file(Request::Kind kind, std::uint64_t what) {
-    requests_->push_back({.kind = kind, .row = row(), .line = 0, .rank = 0, .what = what});
+constexpr Row kTurnsAtOnce = 1024;
+
+struct FiledClaim {
+    std::uint64_t lot;
+    Row row;
+    Row nth;  ///< So that one agent's claims keep the order in which it filed them.
+    std::uint64_t what;
+};
+
+/// Lots are evenly spread, so that few share a bucket.
+void sortByLot(std::vector<FiledClaim>& claims) {
+    const auto bucketOf = [buckets = claims.size()](const FiledClaim& claim) {
+        return static_cast<std::size_t>((Wide{claim.lot} * buckets) >> 64);
+    };
+    const auto keyOf = [](const FiledClaim& claim) { return (Wide{claim.lot} << 32) | claim.nth; };
+    Row begin = 0;
+    for (const Row end : sortIntoBuckets(claims, claims.size(), bucketOf)) {
+        if (end - begin > 1) std::ranges::sort(claims.begin() + begin, claims.begin() + end, {}, keyOf);
+        begin = end;
+    }
 }
 
-void Agents::request(Turn& turn, Turn::Request::Kind kind) const {
-    if (!owns(turn)) refuse(turn);
-    turn.file(kind, 0);
-}
+}  // namespace
 
 void Agents::runSimultaneously(const Stretch& stretch, const Settle& settle) {
-    using Request = Turn::Request;
     constexpr Row kCopiesAtOnce = 16384;
 
-    std::vector<Request> requests;
-    std::span<const Request> claims;
+    std::vector<FiledClaim> claims;
     std::vector<ModelRanks::Claim> toShare;
     const auto commit = [&](const Draws& ranks) {
-        requests = sortedRequests(ranks);
-        const auto ofKind = [&](Request::Kind kind) {
-            return std::ranges::equal_range(requests, kind, {}, &Request::kind);
-        };
+        // All come in order of row, and so of id.
+        std::vector<Row> parents;
+        std::vector<Row> dying;
+        for (const auto& filed : requests_) {
+            for (const auto& [kind, row, what] : filed) {
+                if (kind == Turn::Request::Kind::Claim) {
+                    claims.push_back({ranks.rank(table_->ids()[row]), row, static_cast<Row>(claims.size()), what});
+                } else {
+                    (kind == Turn::Request::Kind::Birth ? parents : dying).push_back(row);
+                }
+            }
+        }
+        orderByLine(parents);
         reviewDrafts(actors(), ranks);
         model_->simulation().workers().parallelFor(
             actors(), kCopiesAtOnce,
             [&](std::size_t first, std::size_t last, int) { copyColumns(first, last, false); });
-        giveBirths(ofKind(Request::Kind::Birth));
-        for (const Request& death : ofKind(Request::Kind::Death)) remove(at(death.row));
-        claims = ofKind(Request::Kind::Claim);
-        if (!claims.empty() && !settle) {
+        giveBirths(parents);
+        for (const Row row : dying) remove(at(row));
+        if (claims.empty()) return;
+        if (!settle) {
             throw std::logic_error("an agent made a claim, but simultaneously() was given no function to settle it");
         }
+        sortByLot(claims);
         if (model_->spread() == nullptr) return;
-        for (const Request& claim : claims) toShare.push_back({claim.rank, table_->ids()[claim.row], claim.what});
+        for (const FiledClaim& claim : claims) toShare.push_back({claim.lot, table_->ids()[claim.row], claim.what});
     };
-    model_->updateAtOnce([&](const Draws& draws) { runRules(stretch, draws); }, commit);
+    const auto rules = [&](const Draws& draws) { runRules(stretch, draws); };
+    model_->updateAtOnce(std::cref(rules), std::cref(commit));
     if (!settle) return;
     if (ModelRanks* spread = model_->spread()) {
         spread->settle(*this, toShare, settle);
         return;
     }
-    for (const Request& claim : claims) {
+    for (const FiledClaim& claim : claims) {
         if (table_->alive(claim.row)) settleClaim(at(claim.row), claim.what, settle);
     }
 }
@@ -68,60 +93,54 @@ void Agents::copyColumns(std::size_t first, std::size_t last, bool toDrafts) {
 }
 
 void Agents::runRules(const Stretch& stretch, const Draws& draws) {
-    constexpr Row kTurnsAtOnce = 1024;
-
-    const Workers& workers = model_->simulation().workers();
     const auto columns = table_->columns();
     drafts_.resize(columns.size());
     for (std::size_t i = 1; i < columns.size(); ++i) drafts_[i].reserve(actors() * columns[i]->rowBytes());
-    requests_.fit(workers);
-    requests_.forEach([](auto& requests) { requests.clear(); });
+    requests_.resize((actors() + kTurnsAtOnce - 1) / kTurnsAtOnce);
 
-    const auto takeTurns = [&](Row first, Row last, int worker) {
+    const auto takeTurns = [&](Row first, Row last, std::vector<Turn::Request>& requests) {
+        requests.clear();
         copyColumns(first, last, true);
         const std::vector<Row>& ghosts = share_.ghosts;
         for (auto ghost = std::ranges::lower_bound(ghosts, first); ghost != ghosts.end() && *ghost < last; ++ghost) {
-            stretch(std::exchange(first, *ghost + 1), *ghost, draws, requests_[worker]);
+            stretch(std::exchange(first, *ghost + 1), *ghost, draws, requests);
         }
-        stretch(first, last, draws, requests_[worker]);
+        stretch(first, last, draws, requests);
     };
-    workers.parallelFor(actors(), kTurnsAtOnce, [&](std::size_t first, std::size_t last, int worker) {
-        for (; first < last; first += kTurnsAtOnce) takeTurns(first, std::min(first + kTurnsAtOnce, last), worker);
+    model_->simulation().workers().parallelFor(requests_.size(), 1, [&](std::size_t first, std::size_t last, int) {
+        for (Row i = first; i < last; ++i) {
+            takeTurns(i * kTurnsAtOnce, std::min((i + 1) * kTurnsAtOnce, actors()), requests_[i]);
+        }
     });
 }
 
-std::vector<Turn::Request> Agents::sortedRequests(const Draws& ranks) const {
-    using Request = Turn::Request;
-    std::vector<Request> requests;
-    requests_.forEach([&](const auto& filed) { requests.insert(requests.end(), filed.begin(), filed.end()); });
-    for (Request& request : requests) {
-        const Id id = table_->ids()[request.row];
-        request.line = request.kind == Request::Kind::Birth ? lineOf(request.row) : 0;
-        request.rank = request.kind == Request::Kind::Claim ? ranks.rank(id) : id;
-    }
-    // Stable, so that one agent's claims keep the order in which it filed them.
-    std::ranges::stable_sort(requests, {}, [](const Request& one) { return std::tie(one.kind, one.line, one.rank); });
-    return requests;
+void Agents::orderByLine(std::vector<Row>& parents) const {
+    if (!hasLines() || parents.empty()) return;
+    const auto line = [this](Row row) { return lineOf(row); };
+    sortIntoBuckets(parents, line(std::ranges::max(parents, {}, line)) + 1, line);
 }
 
-void Agents::giveBirths(std::span<const Turn::Request> births) {
+void Agents::giveBirths(std::span<const Row> parents) {
     Simulation& simulation = model_->simulation();
     const Peers& peers = simulation.peers();
-    const Id first = simulation.nextId();
-    const Peers::Place place = peers.lineUp(births.size());
-    // Each rank's lines follow the last one's. Without lines, their parents' ids tell how the ranks' children mingle.
-    std::vector<Id> parents;
-    if (peers.several() && !hasLines() && place.total > 0) {
-        for (const Turn::Request& birth : births) parents.push_back(birth.rank);
-        parents = peers.gatherAll<Id>(parents);
-        std::ranges::sort(parents);
-    }
-    const auto skipTo = [&](std::uint64_t nth) {
+    const Peers::Place place = peers.lineUp(parents.size());
+    if (place.total == 0) return;
+    const auto skipTo = [&, first = simulation.nextId()](std::uint64_t nth) {
         simulation.takeIds(std::max(first + nth, simulation.nextId()) - simulation.nextId());
     };
-    for (const Turn::Request& birth : births) {
-        skipTo(parents.empty() ? place.before : std::ranges::lower_bound(parents, birth.rank) - parents.begin());
-        clone(at(birth.row));
+    if (hasLines() || !peers.several()) {
+        skipTo(place.before);
+        addChildren(parents);
+    } else {
+        // Only their parents' ids tell how the ranks' children mingle.
+        std::vector<Id> ids(parents.size());
+        std::ranges::transform(parents, ids.begin(), [this](Row row) { return table_->ids()[row]; });
+        ids = peers.gatherAll<Id>(ids);
+        std::ranges::sort(ids);
+        for (const Row parent : parents) {
+            skipTo(std::ranges::lower_bound(ids, table_->ids()[parent]) - ids.begin());
+            clone(at(parent));
+        }
     }
     skipTo(place.total);
 }

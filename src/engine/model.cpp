@@ -15,6 +15,7 @@ namespace orrery {
 Model::Model(Simulation& simulation, Parameters& parameters)
     : Part("(model)"), simulation_(&simulation), parameters_(&parameters) {
     if (simulation.peers().several()) spread_ = std::make_unique<ModelRanks>(*this);
+    setSimultaneous(false);
     scratch(*this);
 }
 
@@ -88,6 +89,12 @@ void Model::requireWhole(std::string_view what) const {
     if (!isWhole()) peers().requireAlone(what);
 }
 
+void Model::requireTogether(std::string_view what) const {
+    if (spread_ && (simultaneous_ || spread_->isCounting())) {
+        peers().requireAlone(fmt::format("{} inside {}", what, simultaneous_ ? "a rule" : "the test of a count()"));
+    }
+}
+
 void Model::keepOwnAgents() const {
     if (spread_) spread_->keepOwn();
 }
@@ -141,7 +148,10 @@ void Model::updateAtOnce(const std::function<void(const Draws&)>& rules,
     requireSequential();
     const std::uint64_t seed = combine(simulation_->seed(), updates_++);
     const auto runRules = [&] {
-        for (Agents* kind : kinds_) kind->refreshIndex();
+        for (Agents* kind : kinds_) {
+            kind->refreshIndex();
+            kind->narrowPicks();
+        }
         setSimultaneous(true);
         try {
             rules({seed, time(), Purpose("turns")});
@@ -162,6 +172,7 @@ void Model::updateAtOnce(const std::function<void(const Draws&)>& rules,
 
 void Model::setSimultaneous(bool simultaneous) {
     simultaneous_ = simultaneous;
+    isPlain_ = !simultaneous && !spread_;
     for (Agents* kind : kinds_) kind->updateProperties();
 }
 

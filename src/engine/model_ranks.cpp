@@ -114,6 +114,7 @@ void ModelRanks::beginTick() {
 }
 
 void ModelRanks::expectNewcomer(const Agents& kind) {
+    model_->requireTogether("adding an agent");
     // So that no rank holds all of a large population as it is set up. A grid that counts its cells needs them, though.
     const bool settingUp = model_->parameters_ != nullptr;
     if (settingUp && kind.table_->rows() - kind.share_.ownRows >= kRound &&
@@ -189,6 +190,19 @@ void ModelRanks::update(const std::function<void()>& rules, const std::function<
     commit();
     for (const Agents* kind : kinds()) kind->table_->setEchoing(!peers().leads());
     closeHalo();
+}
+
+Row ModelRanks::count(const std::function<Row()>& countOwn) {
+    Simulation& simulation = model_->simulation();
+    Row own = 0;
+    simulation.onOwnShare([&] {
+        const std::uint64_t stream = simulation.stream().state();
+        isCounting_ = true;
+        own = countOwn();
+        if (simulation.stream().state() != stream) model_->requireTogether("drawing from random()");
+        isCounting_ = false;
+    });
+    return static_cast<Row>(peers().sum(own));
 }
 
 }  // namespace orrery

@@ -63,6 +63,10 @@ public:
     /// will be run again.
     static void lookAtAll(const Agents& kind);
 
+    /// Adds up what each rank counts among its own agents.
+    [[nodiscard]] Row count(const std::function<Row()>& countOwn);
+    [[nodiscard]] bool isCounting() const { return isCounting_; }
+
     // Borrowing
 
     /// As the kind's calls, once no rank has all the agents.
@@ -106,6 +110,7 @@ private:
     Model* model_;
     std::vector<std::unique_ptr<Borderland>> lands_;  ///< The last takes those who have no place.
     Id firstNewborn_ = kNoId;
+    bool isCounting_ = false;
     IdHash<bool> asked_;  ///< Since the last regroup(). Each is a common row, or nobody.
     std::uint64_t round_ = 0;
     std::vector<Claim> claims_;

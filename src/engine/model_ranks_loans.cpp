@@ -37,6 +37,7 @@ void ModelRanks::borrow(std::span<const Id> ids) {
 
 Agent ModelRanks::find(const Agents& kind, Id id) {
     const Table& table = kind.table();
+    if (isCounting_) model_->requireTogether("finding an agent");
     const Row here = table.find(id);
     if (model_->isSimultaneous()) {
         if (here == kNoRow && id != kNoId) lookAtAll(kind);
@@ -51,6 +52,7 @@ Agent ModelRanks::find(const Agents& kind, Id id) {
 }
 
 Agent ModelRanks::pick(const Agents& kind, Random& random) {
+    if (isCounting_) model_->requireTogether("picking an agent");
     // One process draws from rows that include those of the dead, whose ids are known nowhere.
     const auto common = kind.table().ids().subspan(kind.share_.ownRows);
     if (kind.share_.removed != kind.share_.removedBefore ||

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 
+#include "engine/bucket_sort.h"
 #include "engine/compaction.h"
 
 namespace orrery {
@@ -115,14 +117,22 @@ Row Table::enrol(std::size_t count) {
 }
 
 std::vector<Row> Table::rowsById() const {
-    std::vector<std::pair<Id, Row>> living;
-    living.reserve(count());
-    for (Row row = 0; row < rows_; ++row) {
-        if (alive(row)) living.emplace_back(ids_[row], row);
+    std::vector<Row> rows(rows_);
+    std::iota(rows.begin(), rows.end(), 0);
+    if (gapCount_ > 0) std::erase_if(rows, [this](Row row) { return !alive(row); });
+    const auto idOf = [ids = ids_.data()](Row row) { return ids[row]; };
+    if (std::ranges::is_sorted(rows, {}, idOf)) return rows;
+
+    // A radix sort, with digits that are about as many as the rows and stay in the cache.
+    const auto [oldest, newest] = std::ranges::minmax(rows, {}, idOf);
+    const Id least = idOf(oldest);
+    const int bits = static_cast<int>(std::bit_width(idOf(newest) - least));
+    const int passes = 1 + ((bits - 1) / std::clamp<int>(std::bit_width(rows.size()), 6, 13));
+    const int digit = 1 + ((bits - 1) / passes);
+    const Id digits = Id{1} << digit;
+    for (int shift = 0; shift < bits; shift += digit) {
+        sortIntoBuckets(rows, digits, [&](Row row) { return ((idOf(row) - least) >> shift) & (digits - 1); });
     }
-    if (!std::ranges::is_sorted(living)) std::ranges::sort(living);
-    std::vector<Row> rows(living.size());
-    std::ranges::transform(living, rows.begin(), &std::pair<Id, Row>::second);
     return rows;
 }
 

@@ -157,9 +157,10 @@ Kind::~Kind() {
     for (const py::object& object : objects_) asAgent(object).kind = nullptr;
 }
 
-void Kind::addProperty(std::string name, const std::string& dtype, bool averaged) {
-    properties_.push_back(std::make_unique<AnyProperty>(*agents_, std::move(name), valueTypeNamed(dtype),
-                                                        ColumnOptions{.averaged = averaged}));
+void Kind::addProperty(std::string name, const std::string& dtype, bool averaged, std::vector<std::string> labels) {
+    properties_.push_back(
+        std::make_unique<AnyProperty>(*agents_, std::move(name), valueTypeNamed(dtype),
+                                      ColumnOptions{.averaged = averaged, .labels = std::move(labels)}));
 }
 
 void Kind::setClass(py::handle type) {

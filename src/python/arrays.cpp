@@ -17,6 +17,12 @@ constexpr std::array kDtypes{"bool",   "int8",  "uint8",  "int16",   "uint16", "
 
 const char* dtypeOf(ValueType type) { return kDtypes.at(static_cast<std::size_t>(type)); }
 
+/// Looks it up once. A static's own initialiser would not do: it holds a lock while the import lets go of the GIL.
+py::handle numpyFunction(PyObject*& kept, const char* name) {
+    if (kept == nullptr) kept = py::object(py::module_::import("numpy").attr(name)).release().ptr();
+    return kept;
+}
+
 AnyArray expose(py::object array) {
     Py_buffer view;
     if (PyObject_GetBuffer(array.ptr(), &view, PyBUF_SIMPLE) != 0) throw py::error_already_set();
@@ -44,12 +50,16 @@ void copyRows(const AnyColumn& column, std::span<const Row> rows, std::byte* arr
 }  // namespace
 
 AnyArray AnyArray::make(ValueType type, std::size_t size, std::size_t width) {
+    static PyObject* kept = nullptr;
+    const py::handle empty = numpyFunction(kept, "empty");
     const py::tuple shape = width == 1 ? py::tuple(py::make_tuple(size)) : py::tuple(py::make_tuple(size, width));
-    return expose(py::module_::import("numpy").attr("empty")(shape, dtypeOf(type)));
+    return expose(empty(shape, dtypeOf(type)));
 }
 
 AnyArray AnyArray::from(py::handle values, ValueType type) {
-    return expose(py::module_::import("numpy").attr("ascontiguousarray")(values, dtypeOf(type)));
+    static PyObject* kept = nullptr;
+    const py::handle contiguous = numpyFunction(kept, "ascontiguousarray");
+    return expose(contiguous(values, dtypeOf(type)));
 }
 
 void AnyArray::require(std::size_t size) const {

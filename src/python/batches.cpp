@@ -18,15 +18,19 @@ py::object toHandles(std::span<const Agent> agents) {
     return handles.object();
 }
 
+/// None stands for all the living.
 std::vector<Row> rowsOf(const Kind& kind, py::handle batch) {
+    if (batch.is_none()) return kind.table().rowsById();
     const Handles handles(batch);
     std::vector<Row> rows(handles.size());
+    // The handles of one kind and tick differ only by their rows.
+    const auto first = std::bit_cast<std::uint64_t>(kind.agents().at(0));
+    const Row end = kind.table().rows();
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        const auto agent = std::bit_cast<Agent>(handles[i]);
-        rows[i] = kind.agents().owns(agent) ? kind.agents().rowToRead(agent) : kNoRow;
-        if (rows[i] >= kind.table().rows()) {
+        if (handles[i] - first >= end) {
             throw std::logic_error("a batch is good until its tick ends: take a new one with batch()");
         }
+        rows[i] = static_cast<Row>(handles[i] - first);
     }
     return rows;
 }
@@ -43,14 +47,15 @@ void moveEach(Kind& kind, std::span<const Row> rows, const Act& act) {
 }
 
 py::object takeBatch(Kind& kind, bool withNewborn) {
-    std::vector<Agent> agents;
-    agents.reserve(kind.agents().count());
+    // Not push_back(), which is several times as slow.
+    std::vector<Agent> agents(kind.agents().count());
+    Agent* next = agents.data();
     if (withNewborn) {
-        for (const Agent agent : kind.agents()) agents.push_back(agent);
+        for (const Agent agent : kind.agents()) *next++ = agent;
     } else {
-        kind.agents().inOrder([&](Agent agent) { agents.push_back(agent); });
+        kind.agents().inOrder([&](Agent agent) { *next++ = agent; });
     }
-    return toHandles(agents);
+    return toHandles({agents.data(), next});
 }
 
 py::object addMany(Kind& kind, Row count, py::handle xs, py::handle ys) {

@@ -29,7 +29,7 @@ public:
     [[nodiscard]] Agents& agents() const { return *agents_; }
     [[nodiscard]] const Table& table() const { return agents_->table(); }
 
-    void addProperty(std::string name, const std::string& dtype, bool averaged);
+    void addProperty(std::string name, const std::string& dtype, bool averaged, std::vector<std::string> labels);
     /// Says which subclass of the native Agent its objects have.
     void setClass(py::handle type);
     /// Always the same object for one agent; None for nobody and the dead.

@@ -36,8 +36,8 @@ void resumeModel(const Loader& loader, const ModelRequest& request, py::handle k
     });
 }
 
-py::bytes forkModel(const Loader& loader, const ModelRequest& request, std::optional<Tick> at,
-                    const RunOptions& options, py::handle keepGoing) {
+py::bytes forkModel(const Loader& loader, const ModelRequest& request, const RunOptions& options,
+                    std::optional<Tick> at, py::handle keepGoing) {
     const ForkRequest fork{request.file, at, request.settings, request.seed, request.ticks, request.threads};
     return attend(options, keepGoing, [&](const RunOptions& all) { return forkRun(loader.load, fork, all); });
 }

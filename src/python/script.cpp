@@ -1,5 +1,7 @@
 #include "python/script.h"
 
+#include <numeric>
+
 #include <orrery/engine/event.h>
 #include <orrery/space/cell_field.h>
 
@@ -80,6 +82,13 @@ void bindRandom(py::module_& module) {
         .def("below", &Random::below)
         .def("normal", &Random::normal)
         .def("exponential", &Random::exponential)
+        .def("_order",
+             [](Random& random, std::size_t count) {
+                 const Array<std::int64_t> order(count);
+                 std::iota(order.begin(), order.end(), 0);
+                 random.shuffle(order);
+                 return order.object();
+             })
         .def("_units", [](Random& random, std::size_t count) {
             const Array<double> numbers(count);
             for (double& number : numbers) number = random.unit();

@@ -104,6 +104,10 @@ std::byte* CellValues::fetch(Cell cell, const Extent& space) {
         return inPlace;
     }
     if (!isSplit_) return inPlace;
+    if (space.model().spread()->isCounting()) {
+        if (!ownLines().contains(place.y)) space.model().requireTogether("reading a cell away from the agent's own");
+        return inPlace;
+    }
     if (const std::uint64_t round = space.model().spread()->round(); std::exchange(round_, round) != round) {
         loans_.clear();
         borrow(space.borders()->likelyCells());
@@ -123,7 +127,7 @@ void CellValues::borrow(const std::vector<Cell>& cells) {
 }
 
 void CellValues::fetchAll(const Extent& space) {
-    if (space.model().isSimultaneous()) peers().requireAlone("reading a whole field inside a rule");
+    space.model().requireTogether("reading a whole field");
     if (territory_ == nullptr) return;
     if (std::exchange(isSplit_, false)) territory_->fillAllLines(*this);
     wasFetched_ = true;

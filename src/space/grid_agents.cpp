@@ -110,10 +110,14 @@ Coord GridAgents::drawFreeStep(Coord from, Random& random, Neighbourhood around)
     return free.empty() ? from : random.pick(free);
 }
 
-AgentList GridAgents::gather(Coord centre, Neighbourhood around, Row except) const {
+[[gnu::flatten]] AgentList GridAgents::gather(Coord centre, Neighbourhood around, Row except) const {
     grid_->look(centre, around.radius);
     AgentList found;
-    grid_->forEachCellWithin(centre, around, [&](Coord cell) { collect(grid_->bounds().cellAt(cell), except, found); });
+    const SiteIndex& sites = index();
+    grid_->forEachRunWithin(centre, around, [&](Coord cell, int count) {
+        const Cell first = grid_->bounds().cellAt(cell);
+        sites.forEachUsed(first, first + count, [&](std::span<const Row> rows) { collect(rows, except, found); });
+    });
     return found;
 }
 

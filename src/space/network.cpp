@@ -99,6 +99,16 @@ void NetworkLinks::assign(const EdgeList& graph) {
     names_ = graph.names;
     out_.assign(graph.nodes, {});
     in_.assign(directed ? graph.nodes : 0, {});
+    weighted_ = std::ranges::any_of(graph.edges, [](const Edge& edge) { return edge.weight != 1; });
+    // So that the lists lie side by side in memory, in the order of their nodes.
+    std::vector<Node> sizes(out_.size() + in_.size());
+    for (const Edge& edge : graph.edges) {
+        ++sizes[edge.from];
+        ++sizes[in_.size() + edge.to];
+    }
+    for (std::size_t list = 0; list < sizes.size(); ++list) {
+        (list < out_.size() ? out_[list] : in_[list - out_.size()]).reserve(sizes[list]);
+    }
     for (const Edge& edge : graph.edges) {
         out_[edge.from].push_back({edge.to, edge.weight});
         (directed ? in_ : out_)[edge.to].push_back({edge.from, edge.weight});
@@ -134,6 +144,10 @@ std::optional<double> Network::weight(Node from, Node to) const {
 }
 
 Node Network::randomNeighbour(Node node, Random& random) const {
+    if (!state_->weighted_) {
+        const auto drawn = static_cast<std::size_t>(static_cast<double>(degree(node)) * random.unit());
+        return degree(node) == 0 ? node : out(node)[std::min(drawn, degree(node) - 1)].node;
+    }
     double total = 0;
     for (const Link& link : out(node)) total += std::max(link.weight, 0.0);
     double left = total * random.unit();
@@ -158,6 +172,7 @@ Node Network::addNode() {
 bool Network::link(Node from, Node to, double weight) {
     model_->requireSequential();
     requireFinite(weight);
+    state_->weighted_ |= weight != 1;
     const bool fresh = setLink(out(from), {checked(to), weight});
     setLink(in(to), {from, weight});
     state_->edges_ += fresh ? 1 : 0;
@@ -211,15 +226,16 @@ void NetworkAgents::lookAcrossBorders(Node node, bool withNeighbours) const {
 
 AgentList NetworkAgents::on(Node node) const {
     AgentList found;
-    collect(seen(node), kNoRow, found);
+    collect(rowsAt(seen(node)), kNoRow, found);
     return found;
 }
 
-AgentList NetworkAgents::gather(Node centre, Row except) const {
+[[gnu::flatten]] AgentList NetworkAgents::gather(Node centre, Row except) const {
     AgentList found;
-    collect(seen(centre, true), except, found);
+    collect(rowsAt(seen(centre, true)), except, found);
+    const SiteIndex& sites = index();
     for (const Link& link : network_->out(centre)) {
-        if (link.node != centre) collect(link.node, except, found);
+        if (link.node != centre) collect(sites.at(link.node), except, found);
     }
     return found;
 }

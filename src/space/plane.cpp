@@ -57,19 +57,24 @@ void PlaneAgents::prepareIndex() const {
     });
 }
 
-Nearby PlaneAgents::searchNearest(Vec2 centre, double radius, Id asker) const {
+Nearby PlaneAgents::searchNearest(Vec2 centre, double radius, Row asker) const {
     static constexpr Purpose kTies("nearest");
     if (!(radius >= 0)) return {};
     const Id* ids = table().ids().data();
-    NearestSearch<double> nearest(asker, model().simulation().draws(kTies));
+    NearestSearch<double> nearest(asker == kNoRow ? kNoId : ids[asker], model().simulation().draws(kTies));
     const auto scan = [&](double reach) {
-        for (const Nearby other : search(centre, reach, kNoRow)) {
-            const Row row = rowToRead(other);
-            nearest.offer({.id = ids[row], .row = row, .dx = other.offset.x, .dy = other.offset.y});
+        plane_->look(centre.y, reach);
+        Hits hits;
+        index().find(centre, reach, asker, hits);
+        for (std::size_t i = 0; i < hits.all.count; ++i) {
+            const Vec2 offset{hits.dx()[i], hits.dy()[i]};
+            if (offset.lengthSquared() > hits.leastSquare) continue;
+            const auto row = static_cast<Row>(Hits::rowIn(hits.rowBits()[i]));
+            nearest.offer({.id = ids[row], .row = row, .dx = offset.x, .dy = offset.y});
         }
     };
     const auto found =
-        nearest.widen(index().grain(), std::min<double>(radius, plane_->width() + plane_->height()), scan);
+        nearest.widen(index().grainAt(centre), std::min<double>(radius, plane_->width() + plane_->height()), scan);
     return found ? Nearby{at(found->row), {found->dx, found->dy}} : Nearby{};
 }
 

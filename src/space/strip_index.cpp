@@ -100,6 +100,13 @@ void StripIndex::insert(Row row, double x, double y) {
     ++layout_.used;
 }
 
+double StripIndex::grainAt(Vec2 place) const {
+    constexpr double kUsualCrowd = 4;
+    const Row bucket = bucketOf(layout_.axes, place.x, place.y);
+    const double crowd = layout_.starts[bucket + 1] - layout_.starts[bucket];
+    return crowd <= kUsualCrowd ? stripHeight_ / 2 : stripHeight_ * std::sqrt(kUsualCrowd / crowd) / 2;
+}
+
 void StripIndex::setDrift(double drift) {
     drift_ = drift;
     // A little more covers all rounding.

@@ -101,6 +101,8 @@ struct Market : Model {
     void setUp() override {
         stock.update([](Coord, Random& random) { return random.below(3); });
         for (int i = 0; i < population; ++i) traders.add({random().between(0, corner), random().between(0, corner)});
+        measure("tidy",
+                [this] { return traders.count([&](Agent one) { return litter.at(traders.position(one)) < 9; }); });
         measure("oldest", [this] {
             const Agent first = traders.find(1);
             return first ? wealth[first] : -1;
@@ -184,6 +186,13 @@ struct Lottery : Club {
     void step() override {
         members.remove(members.pick(random()));
         members.remove(members.pick(random()));
+    }
+};
+
+struct Poll : Club {
+    using Club::Club;
+    void step() override {
+        if (members.count([&](Agent) { return random().chance(0.5); }) == 0) finish("nobody agrees");
     }
 };
 
@@ -276,6 +285,7 @@ TEST_F(SpreadModels, ALargeOneIsThinnedOutAsItIsSetUp) {
 TEST_F(SpreadModels, WhatCannotBeIsRefusedBeforeAnythingIsWritten) {
     EXPECT_THAT(runOn<Queue>(2, "out", 5), testing::HasSubstr("a sequential update cannot be spread"));
     EXPECT_THAT(runOn<Census>(2, "out", 5), testing::HasSubstr("a loop over the agents cannot be spread"));
+    EXPECT_THAT(runOn<Poll>(2, "out", 5), testing::HasSubstr("random() inside the test of a count()"));
     EXPECT_THAT(runOn<Lottery>(2, "out", 5), testing::HasSubstr("in a tick that has removed some"));
     EXPECT_THAT(runOn<Shoal>(3, "out", 5, {"height=2"}), testing::HasSubstr("at most 2 ranks"));
     EXPECT_FALSE(std::filesystem::exists("out"));

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The program under a real launcher: scripts/own-network mpi.sh ORRERY SCENARIOS
+# The program under a real launcher: scripts/own-network mpi.sh ORRERY SCENARIOS MODEL...
 set -euo pipefail
 [ -n "${ORRERY_OWN_NETWORK:-}" ] || { echo "This test changes its network and host name; give it its own." >&2; exit 1; }
 
@@ -31,6 +31,12 @@ for ranks in 1 2 3 4; do
     same alone on$ranks
 done
 [ "$(on 2 "$orrery" run "$2/meadow.toml" --ticks 5 --out told | grep -c digest)" = 1 ] || fail "not one summary"
+
+for model in "${@:3}"; do
+    "$model" run --ticks 45 --lineage --quiet --out "${model##*/}1"
+    on 3 "$model" run --ticks 45 --threads 1 --lineage --quiet --out "${model##*/}3"
+    same "${model##*/}1" "${model##*/}3"
+done
 
 echo "A rank is killed, and the run resumes on fewer."
 on 3 "$orrery" run "${world[@]}" --ticks 1000000 --keep-every 20 --out killed 2>/dev/null &

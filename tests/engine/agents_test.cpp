@@ -120,6 +120,20 @@ TEST(Agents, ALargeShuffleGivesEachOneTurnAnywhere) {
     EXPECT_NEAR(12 * product / kCount, 0, 0.025);
 }
 
+TEST(Agents, PicksAreFairAfterNearlyAllAreRemoved) {
+    Sandbox sandbox;
+    Agents kind(sandbox.model, "kind");
+    for (int i = 0; i < 3000; ++i) kind.add();
+    for (const Agent one : kind) kind.removeIf(kind.id(one) % 1000 != 0, one);
+    std::map<Id, int> picks;
+    for (int i = 0; i < 4000; ++i) {
+        ++picks[kind.id(kind.pick(sandbox.model.random()))];
+        if (i == 0) kind.add();
+    }
+    EXPECT_EQ(picks.size(), 4);
+    for (const Id id : {1000, 2000, 3000, 3001}) EXPECT_NEAR(picks[id], 1000, 120);
+}
+
 TEST(Agents, UpdatesNestAndKindsShareAShuffle) {
     Crowd crowd(3);
     int inner = 0;

@@ -1,3 +1,4 @@
+import enum
 import gc
 import weakref
 from typing import Any
@@ -191,3 +192,30 @@ def test_a_kind_must_suit_its_space() -> None:
         world_of(lambda model: orrery.Agents(model, "walkers", Walker))
     with pytest.raises(TypeError, match="mas"):
         world_of(things).model.things.add(mas=1)
+
+
+def test_the_stream_shuffles_lists_and_the_rows_of_arrays() -> None:
+    random = orrery.load(Counter).model.random
+    items, rows = list(range(20)), np.arange(40).reshape(20, 2)
+    random.shuffle(items)
+    random.shuffle(rows)
+    assert items != sorted(items) == list(range(20)) == sorted(rows[:, 0] // 2)
+
+
+def test_an_enum_names_the_values_of_a_property() -> None:
+    class Mood(enum.IntEnum):
+        CALM, CROSS = range(2)
+
+    class Moody(orrery.Agent):
+        mood: Mood = Mood.CROSS
+
+    def setup(model: Any) -> None:
+        model.folk = orrery.Agents(model, "folk", Moody)
+
+    assert world_of(setup).model.folk.add().mood == Mood.CROSS
+    assert Moody._labels == {"mood": ["calm", "cross"]}
+
+
+def test_a_misspelt_option_of_a_run_is_refused() -> None:
+    with pytest.raises(TypeError, match="no option 'tick'"):
+        orrery.run(Counter, tick=3)  # type: ignore[call-arg]

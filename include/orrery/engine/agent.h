@@ -52,20 +52,17 @@ private:
     friend class Agents;
 
     struct Request {
-        /// In the order in which they are settled.
         enum class Kind : std::uint8_t { Birth, Death, Claim };
 
         Kind kind;
         Row row;
-        std::uint32_t line;
-        std::uint64_t rank;
         std::uint64_t what;
     };
 
     Turn(ConstAgent agent, Random random, std::vector<Request>& requests)
         : ConstAgent(agent), random_(random), requests_(&requests) {}
 
-    void file(Request::Kind kind, std::uint64_t what);
+    void file(Request::Kind kind, std::uint64_t what) { requests_->push_back({kind, row(), what}); }
 
     Random random_;
     std::vector<Request>* requests_;

@@ -43,12 +43,14 @@ public:
 
     /// The living.
     [[nodiscard]] Row count() const { return table_->count() + share_.elsewhere; }
+    /// `test(Agent)` must change nothing.
     template <class Test>
     [[nodiscard]] Row count(const Test& test) const {
-        Row passed = 0;
-        prepareTotal();
-        for (Iterator next(*this); next != end(); ++next) passed += test(*next) ? 1 : 0;
-        return static_cast<Row>(table_->peers().sum(passed));
+        return countOnEachRank([&] {
+            Row passed = 0;
+            for (Iterator next(*this); next != end(); ++next) passed += test(*next) ? 1 : 0;
+            return passed;
+        });
     }
 
     /// Whether this is a current handle to one of this kind, dead or alive.
@@ -192,8 +194,7 @@ public:
 protected:
     /// A new row is hidden from the space until admit(), so that its place can be set first.
     Row addRow() {
-        model_->requireSequential();
-        if (model_->spread() != nullptr) [[unlikely]]
+        if (!model_->isPlain()) [[unlikely]]
             expectNewcomer();
         return table_->add(newId());
     }
@@ -313,17 +314,24 @@ private:
     void removeSlowlyIf(bool condition, Agent agent);
     void cloneSlowlyIf(bool condition, Agent parent);
     void deliver();
+    void addChildren(std::span<const Row> parents);
+    void narrowPicks() const;
     void updateProperties();
     void turnOver(bool intoTick);
     void restamp();
     void expectNewcomer() const;
     void prepareLoop() const;
-    void request(Turn& turn, Turn::Request::Kind kind) const;
+    [[nodiscard]] Row countOnEachRank(const std::function<Row()>& countOwn) const;
+    void request(Turn& turn, Turn::Request::Kind kind) const {
+        if (!owns(turn)) [[unlikely]]
+            refuse(turn);
+        turn.file(kind, 0);
+    }
     void runSimultaneously(const Stretch& stretch, const Settle& settle);
     void runRules(const Stretch& stretch, const Draws& draws);
     void copyColumns(std::size_t first, std::size_t last, bool toDrafts);
-    [[nodiscard]] std::vector<Turn::Request> sortedRequests(const Draws& ranks) const;
-    void giveBirths(std::span<const Turn::Request> births);
+    void orderByLine(std::vector<Row>& parents) const;
+    void giveBirths(std::span<const Row> parents);
     void settleClaim(Agent claimant, std::uint64_t what, const Settle& settle);
     [[noreturn]] void refuseRemovedParent() const;
     [[noreturn]] void refuse(ConstAgent agent) const;
@@ -346,7 +354,10 @@ private:
     Share share_;
     std::vector<AnyProperty*> properties_;
     std::vector<Bytes> drafts_;  ///< For each column, its values for after a simultaneous update.
-    PerWorker<std::vector<Turn::Request>> requests_;
+    std::vector<std::vector<Turn::Request>> requests_;  ///< Of each stretch of rows.
+    /// pick() draws from these rows, and from those after `surveyed_`. There are none until most have been removed.
+    mutable std::vector<Row> survivors_;
+    mutable Row surveyed_ = 0;
 };
 
 }  // namespace orrery

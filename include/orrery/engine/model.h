@@ -127,6 +127,8 @@ public:
     }
 
     [[nodiscard]] bool isSimultaneous() const { return simultaneous_; }
+    /// Neither that nor spread over ranks: one check for a hot path.
+    [[nodiscard]] bool isPlain() const { return isPlain_; }
 
     /// For spaces. Calls `rules(draws)` while nothing shared may change, perhaps more than once, and then `commit`,
     /// with the lots that settle contests.
@@ -137,6 +139,8 @@ public:
     [[nodiscard]] bool isWhole() const { return isWhole_; }
     /// Throws CannotSpread unless it is whole.
     void requireWhole(std::string_view what) const;
+    /// Throws CannotSpread in a rule or a test, where each of several ranks goes its own way.
+    void requireTogether(std::string_view what) const;
     /// Of several ranks, each is left with its own agents only, which ends all handles.
     void keepOwnAgents() const;
 
@@ -170,6 +174,7 @@ private:
     bool isWhole_ = true;
     bool ticking_ = false;
     bool simultaneous_ = false;
+    bool isPlain_ = true;
     PlainMembers plain_;  ///< Last, so that there is no padding at the end for a derived model's members to lie in.
 };
 

@@ -134,7 +134,7 @@ public:
     }
 
     [[nodiscard]] double total() const {
-        if (space_->model().isSimultaneous()) state_->peers().requireAlone("a field's total inside a rule");
+        space_->model().requireTogether("a field's total");
         return std::visit([](auto sum) { return static_cast<double>(sum); }, state_->total());
     }
 
@@ -161,6 +161,8 @@ private:
     }
 
     [[nodiscard]] T& toChange(Cell cell) {
+        if (space_->model().isPlain()) [[likely]]
+            return values_[cell];
         space_->model().requireSequential();
         return valueOf(cell);
     }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include <orrery/engine/lazy.h>
@@ -75,12 +77,23 @@ public:
     /// Calls `visit(Coord)` for each cell of the neighbourhood once, the centre included.
     template <class Visit>
     void forEachCellWithin(Coord centre, Neighbourhood around, const Visit& visit) const {
+        forEachRunWithin(centre, around, [&](Coord cell, int count) {
+            for (; count > 0; --count, ++cell.x) visit(cell);
+        });
+    }
+
+    /// The same as `visit(Coord, count)` for runs of cells that go east, and never past the edge.
+    template <class Visit>
+    void forEachRunWithin(Coord centre, Neighbourhood around, const Visit& visit) const {
         centre = inside(centre);
         const Span lines = span(centre.y, around.radius, height());
         for (int dy = lines.first; dy <= lines.last; ++dy) {
             const int y = wrapOnce(centre.y + dy, height());
             const Span line = span(centre.x, around.reachAt(dy), width());
-            for (int dx = line.first; dx <= line.last; ++dx) visit(Coord{wrapOnce(centre.x + dx, width()), y});
+            int x = wrapOnce(centre.x + line.first, width());
+            for (int left = line.last - line.first + 1; left > 0; left -= width() - std::exchange(x, 0)) {
+                visit(Coord{x, y}, std::min(left, width() - x));
+            }
         }
     }
 

@@ -45,6 +45,7 @@ private:
     void forEachEdge(const Visit& visit) const;
 
     Links links_ = Links::Undirected;
+    bool weighted_ = false;  ///< Whether a weight may be other than 1. It saves time, and changes no result.
     std::uint64_t edges_ = 0;
     std::vector<std::vector<Link>> out_;  ///< For each node, in order of the other end.
     std::vector<std::vector<Link>> in_;   ///< The same, if directed.

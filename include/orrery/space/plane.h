@@ -77,10 +77,10 @@ public:
 
     /// Nobody if none is within `radius`. A tie is settled fairly.
     [[nodiscard]] Nearby nearest(Vec2 place, double radius = kAnyDistance) const {
-        return searchNearest(checked(place), radius, kNoId);
+        return searchNearest(checked(place), radius, kNoRow);
     }
     [[nodiscard]] Nearby nearest(ConstAgent agent, double radius = kAnyDistance) const {
-        return searchNearest(position(agent), radius, id(agent));
+        return searchNearest(position(agent), radius, rowToRead(agent));
     }
 
 private:
@@ -118,7 +118,7 @@ private:
         plane_->look(centre.y, radius);
         return {*this, index(), centre, radius, except};
     }
-    [[nodiscard]] Nearby searchNearest(Vec2 centre, double radius, Id asker) const;
+    [[nodiscard]] Nearby searchNearest(Vec2 centre, double radius, Row asker) const;
 
     void enter(Row row) final;
     void leave(Row row) final;

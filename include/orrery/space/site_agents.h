@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -37,6 +38,19 @@ public:
         if (site >= sites_ || !used(site + 1)) return {};
         const List& list = lists_[site + 1];
         return {members_.data() + list.begin, list.count};
+    }
+
+    /// Calls `visit(rows)` for those of the sites from `first` up to `last` that may hold any, in order.
+    template <class Visit>
+    void forEachUsed(Site first, Site last, const Visit& visit) const {
+        for (const Site end = std::min(last, sites_) + 1; ++first < end; first |= 63U) {
+            const Site span = std::min<Site>(end - first, 64);
+            std::uint64_t bits = (usedBits_[first / 64] >> (first % 64)) & (~std::uint64_t{0} >> (64 - span));
+            for (; bits != 0; bits &= bits - 1) {
+                const List& list = lists_[first + std::countr_zero(bits)];
+                visit(std::span<const Row>(members_.data() + list.begin, list.count));
+            }
+        }
     }
 
     void insert(Row row, Site site);
@@ -81,16 +95,21 @@ public:
     using Agents::Agents;
 
 protected:
-    [[nodiscard]] std::span<const Row> rowsAt(Site site) const {
+    [[nodiscard]] const SiteIndex& index() const {
         if (!state_.current()) [[unlikely]]
             prepareIndex();
-        return index_.at(site);
+        return index_;
     }
+    [[nodiscard]] std::span<const Row> rowsAt(Site site) const { return index().at(site); }
 
-    void collect(Site site, Row except, AgentList& found) const {
-        for (const Row row : rowsAt(site)) {
-            if (row != except) found.push_back(at(row));
+    void collect(std::span<const Row> rows, Row except, AgentList& found) const {
+        Agent* const first = found.roomFor(rows.size());
+        Agent* next = first;
+        for (const Row row : rows) {
+            *next = at(row);
+            next += row != except ? 1 : 0;
         }
+        found.keep(next - first);
     }
 
     [[nodiscard]] Agent pickAt(Site site, Random& random) const {

@@ -105,8 +105,8 @@ public:
     }
 
     [[nodiscard]] const Layout& layout() const { return layout_; }
-    /// A radius within which there are usually a few points.
-    [[nodiscard]] double grain() const { return stripHeight_ / 2; }
+    /// A radius around a confined place within which there are usually a few points.
+    [[nodiscard]] double grainAt(Vec2 place) const;
     /// Whether few enough have strayed.
     [[nodiscard]] bool tidy() const { return layout_.used - layout_.sorted <= (layout_.sorted / 4) + 8; }
 
