@@ -355,9 +355,9 @@ private:
     std::vector<AnyProperty*> properties_;
     std::vector<Bytes> drafts_;  ///< For each column, its values for after a simultaneous update.
     std::vector<std::vector<Turn::Request>> requests_;  ///< Of each stretch of rows.
-    /// pick() draws from these rows, and from those after `surveyed_`. There are none until most have been removed.
-    mutable std::vector<Row> survivors_;
+    /// pick() draws from the rows from here on, and from those before that are listed. It is 0 until most have gone.
     mutable Row surveyed_ = 0;
+    mutable std::vector<Row> survivors_;
 };
 
 }  // namespace orrery
