@@ -4,11 +4,7 @@ import enum
 
 import orrery
 
-
-class Health(enum.IntEnum):
-    SUSCEPTIBLE, INFECTED, RECOVERED = range(3)
-
-
+Health = enum.IntEnum("Health", ["SUSCEPTIBLE", "INFECTED", "RECOVERED"], start=0)
 SUSCEPTIBLE, INFECTED, RECOVERED = Health
 
 
@@ -52,8 +48,7 @@ class Epidemic(orrery.Model):
             self.finish("nobody is ill")
 
     def cut_contacts(self) -> None:
-        sources, targets, _ = self.contacts.graph().edges()
-        for source, target in zip(sources, targets):
+        for source, target, _ in zip(*self.contacts.graph().edges()):
             if self.random.chance(self.lockdown_share):
                 self.contacts.unlink(source, target)
 

@@ -9,6 +9,7 @@
 #include <orrery/engine/property.h>
 
 #include "engine/model_ranks.h"
+#include "engine/table_totals.h"
 
 namespace orrery {
 namespace {
@@ -83,26 +84,32 @@ void AnyProperty::update() {
     stampToChange_ = kind_->stampToChange_;
 }
 
-void Agents::prepareTotal() const {
-    model_->requireTogether("a sum over all agents");
-    model_->keepOwnAgents();
+ColumnTotals AnyProperty::totals() const {
+    kind_->model_->requireTogether("a property's sum(), mean(), min() or max()");
+    // Rows that all ranks have are the leader's to count.
+    const Table& table = kind_->table();
+    return {&table, &column(), table.peers().leads() ? table.rows() : kind_->share_.ownRows};
 }
+
+Number AnyProperty::sumOf(std::uint32_t index) const { return totals().sum(index); }
+double AnyProperty::meanOfAll() const { return totals().mean(kind_->count()); }
+Number AnyProperty::extreme(bool greatest) const { return totals().extreme(greatest); }
 
 void Agents::expectNewcomer() const {
     model_->requireSequential();
     model_->spread()->expectNewcomer(*this);
 }
 
-Row Agents::countOnEachRank(const std::function<Row()>& countOwn) const {
-    prepareTotal();
-    return model_->spread() == nullptr ? countOwn() : model_->spread()->count(countOwn);
+Row Agents::countOnEachRank(const std::function<Row(Row, Row)>& countRows) const {
+    return model_->spread() == nullptr ? countRows(0, table_->rows()) : model_->spread()->count(*this, countRows);
 }
 
 void Agents::prepareLoop() const {
     if (model_->isSimultaneous()) {
         ModelRanks::lookAtAll(*this);
     } else {
-        model_->requireWhole("a loop over the agents");
+        model_->requireWhole(fmt::format("for '{}', a loop over the agents", table_->name()),
+                             "use a rule, deposit(), count(test), sum(), min() or max()");
     }
 }
 
@@ -134,7 +141,10 @@ void Agents::narrowPicks() const {
 }
 
 Agents::Sequence::Sequence(Agents& kind, bool shuffle) : kind(kind), size(kind.actors()) {
-    kind.model_->requireWhole("a sequential update");
+    if (!kind.model_->isWhole()) {
+        kind.model_->requireWhole(fmt::format("for '{}', a sequential update", kind.table_->name()),
+                                  "use simultaneously()");
+    }
     Random& random = kind.model_->random();
     kind.table_->makeRoom(kBirthRoom);
     kind.othersDied_ = kind.count() < kind.table_->rows();
@@ -231,7 +241,9 @@ void Agents::refuse(ConstAgent agent) const {
             throw std::logic_error(fmt::format("one of '{}' was used as one of '{}'", other->table_->name(), name));
         }
     }
-    model_->requireWhole(fmt::format("keeping an Agent of '{}' past an update, a sum or very many additions", name));
+    model_->requireWhole(
+        fmt::format("keeping an Agent of '{}' past a simultaneous update or very many additions", name),
+        "keep its id and find() it");
     throw std::logic_error(fmt::format("'{}' was given an Agent of another tick: keep its id, and find() it", name));
 }
 

@@ -71,7 +71,7 @@ void Agents::runSimultaneously(const Stretch& stretch, const Settle& settle) {
         for (const FiledClaim& claim : claims) toShare.push_back({claim.lot, table_->ids()[claim.row], claim.what});
     };
     const auto rules = [&](const Draws& draws) { runRules(stretch, draws); };
-    model_->updateAtOnce(std::cref(rules), std::cref(commit));
+    model_->updateAtOnce(Model::Changing::Agents, std::cref(rules), std::cref(commit));
     if (!settle) return;
     if (ModelRanks* spread = model_->spread()) {
         spread->settle(*this, toShare, settle);

@@ -85,13 +85,32 @@ void Model::tick() {
     turnOver(false);
 }
 
-void Model::requireWhole(std::string_view what) const {
-    if (!isWhole()) peers().requireAlone(what);
+void Model::requireWhole(std::string_view what, std::string_view instead) const {
+    if (isWhole()) return;
+    constexpr std::string_view kSettingUp =
+        " once setUp() has run a simultaneous update of agents, or has added over 262,144 of a kind";
+    throw CannotSpread(fmt::format("{} cannot be spread over ranks{}; {}, or run this model as one process", what,
+                                   parameters_ == nullptr ? "" : kSettingUp, instead));
+}
+
+void Model::withFixedVariables(std::string_view during, const std::function<void()>& work) const {
+    ShortList<std::uint64_t> before;
+    for (const Part* variable : variables_) before.push_back(variable->digest());
+    work();
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        if (variables_[i]->digest() == before[i]) continue;
+        throw std::logic_error(
+            fmt::format("'{}' was changed in {}, which may only read it: set a property, and take "
+                        "its sum(), min() or max()",
+                        variables_[i]->name(), during));
+    }
 }
 
 void Model::requireTogether(std::string_view what) const {
     if (spread_ && (simultaneous_ || spread_->isCounting())) {
-        peers().requireAlone(fmt::format("{} inside {}", what, simultaneous_ ? "a rule" : "the test of a count()"));
+        throw CannotSpread(
+            fmt::format("{} inside {} cannot be spread over ranks; do it beforehand, or run this model as one process",
+                        what, simultaneous_ ? "a rule" : "the test of a count()"));
     }
 }
 
@@ -128,7 +147,7 @@ void Model::afterLoad() {
 }
 
 void Model::shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const {
-    requireWhole("a sequential update");
+    requireWhole("a sequential update", "use simultaneously()");
     std::vector<std::pair<Agents*, Row>> order;
     for (Agents* kind : kinds) {
         if (std::ranges::count(kinds, kind) > 1) {
@@ -143,7 +162,7 @@ void Model::shuffled(std::initializer_list<Agents*> kinds, const std::function<v
     }
 }
 
-void Model::updateAtOnce(const std::function<void(const Draws&)>& rules,
+void Model::updateAtOnce(Changing what, const std::function<void(const Draws&)>& rules,
                          const std::function<void(const Draws&)>& commit) {
     requireSequential();
     const std::uint64_t seed = combine(simulation_->seed(), updates_++);
@@ -154,7 +173,8 @@ void Model::updateAtOnce(const std::function<void(const Draws&)>& rules,
         }
         setSimultaneous(true);
         try {
-            rules({seed, time(), Purpose("turns")});
+            const auto runAll = [&] { rules({seed, time(), Purpose("turns")}); };
+            withFixedVariables("a simultaneous rule", std::cref(runAll));
         } catch (...) {
             setSimultaneous(false);
             throw;
@@ -163,7 +183,7 @@ void Model::updateAtOnce(const std::function<void(const Draws&)>& rules,
     };
     const auto commitDrafts = [&] { commit({seed, time(), Purpose("claims")}); };
     if (spread_) {
-        simulation_->onOwnShare([&] { spread_->update(runRules, commitDrafts); });
+        simulation_->onOwnShare([&] { spread_->update(what, runRules, commitDrafts); });
     } else {
         runRules();
         commitDrafts();

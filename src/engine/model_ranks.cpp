@@ -2,7 +2,10 @@
 
 #include "engine/model_ranks.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <exception>
 #include <stdexcept>
@@ -78,7 +81,25 @@ void ModelRanks::sendHome(Agents& kind) const {
     kind.table_->send(land.foreignRows(*kind.table_), land.homesOf(*kind.table_));
 }
 
+void ModelRanks::requireAgreement() const {
+    Simulation& simulation = model_->simulation();
+    std::vector<std::uint64_t> own{simulation.stream().state(), simulation.nextId()};
+    for (const Part* variable : model_->variables_) own.push_back(variable->digest());
+    // Unless all ranks have the same, the sum of the hashes is no rank's own times their count.
+    std::ranges::transform(own, own.begin(), [](std::uint64_t value) { return mix(value); });
+    std::vector<std::uint64_t> sums = own;
+    peers().sumEach(sums);
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        if (sums[i] == own[i] * peers().count()) continue;
+        const std::array<std::string, 2> engines{"the random numbers", "the agents added"};
+        throw CannotSpread(fmt::format(
+            "the ranks disagree about {}: a rule or the test of a count() must not change anything outside its agent",
+            i < engines.size() ? engines.at(i) : "'" + model_->variables_[i - engines.size()]->name() + "'"));
+    }
+}
+
 void ModelRanks::shareOut(bool fresh) {
+    requireAgreement();
     keepOwn();
     bool moved = fresh;
     for (const auto& land : lands_) {
@@ -125,7 +146,6 @@ void ModelRanks::expectNewcomer(const Agents& kind) {
 }
 
 void ModelRanks::openHalo() {
-    for (const auto& land : lands_) land->openHalo();
     for (Agents* kind : kinds()) {
         Table& table = *kind->table_;
         if (kind->share_.allInSight) {
@@ -153,7 +173,7 @@ void ModelRanks::closeHalo() {
 }
 
 void ModelRanks::lookAtAll(const Agents& kind) {
-    if (kind.share_.allInSight) return;
+    if (kind.share_.allInSight || kind.model_->isWhole_) return;
     kind.share_.allWanted.store(true, std::memory_order_relaxed);
     throw std::out_of_range("a rule has looked beyond the halo");
 }
@@ -170,35 +190,47 @@ bool ModelRanks::wasTooNarrow() {
     return narrow;
 }
 
-void ModelRanks::update(const std::function<void()>& rules, const std::function<void()>& commit) {
-    keepOwn();
+void ModelRanks::update(Model::Changing what, const std::function<void()>& rules, const std::function<void()>& commit) {
+    // While each rank has all the agents, cells need no ghosts.
+    const bool withGhosts = what == Model::Changing::Agents || !model_->isWhole_;
+    if (withGhosts) keepOwn();
     // Nobody says how far a rule looks. But rules change only drafts, so they can be run again with a wider halo.
-    for (;; closeHalo()) {
-        openHalo();
+    while (true) {
+        for (const auto& land : lands_) land->openHalo();
+        if (withGhosts) openHalo();
         std::exception_ptr failure;
         try {
             rules();
         } catch (...) {
             failure = std::current_exception();
         }
-        if (wasTooNarrow()) continue;
-        if (failure) std::rethrow_exception(failure);
-        break;
+        if (!wasTooNarrow()) {
+            if (failure) std::rethrow_exception(failure);
+            break;
+        }
+        if (withGhosts) closeHalo();
     }
     // Only here are births and deaths each rank's own.
     for (const Agents* kind : kinds()) kind->table_->setEchoing(false);
     commit();
     for (const Agents* kind : kinds()) kind->table_->setEchoing(!peers().leads());
-    closeHalo();
+    if (withGhosts) closeHalo();
 }
 
-Row ModelRanks::count(const std::function<Row()>& countOwn) {
+Row ModelRanks::count(const Agents& kind, const std::function<Row(Row, Row)>& countRows) {
+    model_->requireTogether("count(test)");
     Simulation& simulation = model_->simulation();
     Row own = 0;
     simulation.onOwnShare([&] {
         const std::uint64_t stream = simulation.stream().state();
         isCounting_ = true;
-        own = countOwn();
+        model_->withFixedVariables("the test of a count()", [&] {
+            own = countRows(0, kind.share_.ownRows);
+            const Table::Homes homeOf = landOf(kind).homesOf(kind.table());
+            for (Row row = kind.share_.ownRows; row < kind.table().rows(); ++row) {
+                if (homeOf(row) == peers().rank()) own += countRows(row, row + 1);
+            }
+        });
         if (simulation.stream().state() != stream) model_->requireTogether("drawing from random()");
         isCounting_ = false;
     });

@@ -58,13 +58,13 @@ public:
     // Simultaneous updates
 
     /// Runs `rules`, and then `commit`, with ghosts in the tables.
-    void update(const std::function<void()>& rules, const std::function<void()>& commit);
+    void update(Model::Changing what, const std::function<void()>& rules, const std::function<void()>& commit);
     /// For a rule that may read any of a kind, on any worker. Unless all are in sight it throws, to end a rule that
     /// will be run again.
     static void lookAtAll(const Agents& kind);
 
     /// Adds up what each rank counts among its own agents.
-    [[nodiscard]] Row count(const std::function<Row()>& countOwn);
+    [[nodiscard]] Row count(const Agents& kind, const std::function<Row(Row, Row)>& countRows);
     [[nodiscard]] bool isCounting() const { return isCounting_; }
 
     // Borrowing
@@ -97,6 +97,7 @@ private:
     /// After rows have come or gone.
     void regroup();
     void sendHome(Agents& kind) const;
+    void requireAgreement() const;
     void openHalo();
     void closeHalo();
     [[nodiscard]] bool wasTooNarrow();

@@ -43,7 +43,7 @@ Agent ModelRanks::find(const Agents& kind, Id id) {
         if (here == kNoRow && id != kNoId) lookAtAll(kind);
     } else if ((here == kNoRow || here < kind.share_.ownRows) && mayBeElsewhere(id)) {
         if (peers().any(std::ranges::any_of(kinds(), [](const Agents* each) { return each->table().room() == 0; }))) {
-            peers().requireAlone(fmt::format("finding over {} agents between two updates or sums", kLoanRoom));
+            peers().requireAlone(fmt::format("finding over {} agents between two simultaneous updates", kLoanRoom));
         }
         borrow({&id, 1});
         return find(kind, id);

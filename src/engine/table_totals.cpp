@@ -1,10 +1,11 @@
 // What a table adds up to. None of it may depend on the order of the rows.
 
-#include <orrery/engine/table.h>
+#include "engine/table_totals.h"
 
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <optional>
 
 #include <orrery/engine/hash.h>
 
@@ -37,13 +38,15 @@ double orderlessSum(const ForEach& forEachValue, const Peers& peers) {
 
 /// Returns `use(sum)`, with a double for floats and else an exact SignedWide.
 template <class Use>
-auto withSum(const Table& table, const AnyColumn& column, std::uint32_t index, const Use& use) {
+auto withSum(const ColumnTotals& of, std::uint32_t index, const Use& use) {
+    const Table& table = *of.table;
+    const AnyColumn& column = *of.column;
     return withValueType(column.type(), [&]<class T>(T) {
         const auto forEachValue = [&](const auto& visit) {
             const T* values = Column<T>(column).data() + index;
             const std::size_t width = column.options().width;
             const bool gapless = table.count() == table.rows();
-            for (Row row = 0; row < table.rows(); ++row) {
+            for (Row row = 0; row < of.rows; ++row) {
                 if (gapless || table.alive(row)) visit(values[row * width]);
             }
         };
@@ -59,17 +62,39 @@ auto withSum(const Table& table, const AnyColumn& column, std::uint32_t index, c
 
 }  // namespace
 
-Number Table::sum(const AnyColumn& column, std::uint32_t index) const {
-    return withSum(*this, column, index, []<class Sum>(Sum sum) -> Number {
+Number ColumnTotals::sum(std::uint32_t index) const {
+    return withSum(*this, index, []<class Sum>(Sum sum) -> Number {
         return static_cast<std::conditional_t<std::is_same_v<Sum, double>, double, std::int64_t>>(sum);
     });
 }
 
-double Table::mean(const AnyColumn& column) const {
-    const std::uint64_t living = countAll();
+double ColumnTotals::mean(std::uint64_t living) const {
     if (living == 0) return 0;
-    return withSum(*this, column, 0, [](auto sum) { return static_cast<double>(sum); }) / static_cast<double>(living);
+    return withSum(*this, 0, [](auto sum) { return static_cast<double>(sum); }) / static_cast<double>(living);
 }
+
+Number ColumnTotals::extreme(bool greatest) const {
+    return withValueType(column->type(), [&]<class T>(T) {
+        const auto better = [greatest](std::optional<T> a, std::optional<T> b) {
+            return !a || (b && (greatest ? *b > *a : *b < *a)) ? b : a;
+        };
+        std::optional<T> best;
+        for (Row row = 0; row < rows; ++row) {
+            const T value = Column<T>(*column).values(row)[0];
+            if (table->alive(row) && !std::isnan(static_cast<double>(value))) best = better(best, value);
+        }
+        // Adding 0 turns -0 into 0, so that it does not matter which was met first.
+        using Widest = std::conditional_t<std::is_floating_point_v<T>, double,
+                                          std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>>;
+        return Number(static_cast<Widest>(table->peers().fold(best, better).value_or(T{})) + Widest{});
+    });
+}
+
+Number Table::sum(const AnyColumn& column, std::uint32_t index) const {
+    return ColumnTotals{this, &column, rows_}.sum(index);
+}
+
+double Table::mean(const AnyColumn& column) const { return ColumnTotals{this, &column, rows_}.mean(countAll()); }
 
 Table::Moments Table::moments(const NamedValue& value) const {
     const std::uint64_t living = countAll();

@@ -163,6 +163,7 @@ void CellValues::update(Model& model, const std::function<void(std::uint32_t, co
     const Workers& workers = model.simulation().workers();
     changeOwnLines([&] {
         model.updateAtOnce(
+            Model::Changing::Cells,
             [&](const Draws& draws) {
                 forEachLine(workers, [&](std::uint32_t y) { draftLine(y, draws, draftOf(y).data()); });
             },

@@ -23,7 +23,8 @@ Extent::Extent(Model& model, std::int64_t width, std::int64_t height, Edges edge
     model.scratch(*this);
     ModelRanks* spread = model.spread();
     if (spread == nullptr) return;
-    if (bounds_ != area_->bounds()) model.simulation().peers().requireAlone("a model with spaces of different shapes");
+    if (bounds_ != area_->bounds())
+        model.simulation().peers().requireAlone("a model whose spaces differ in size or edges");
     territory_ = Territory::of(model.simulation());
     borders_ = spread->land<AreaBorders>();
     if (borders_ == nullptr) borders_ = &spread->add(std::make_unique<AreaBorders>(*spread));
@@ -33,7 +34,7 @@ void Extent::lookAcrossBorders(double y, double radius) const {
     if (model_->isSimultaneous()) {
         borders_->look(y, radius);
     } else {
-        model_->requireWhole("a search outside a simultaneous update");
+        model_->requireWhole("a search, or a look for room in a cell, outside a rule");
     }
 }
 

@@ -31,6 +31,13 @@ void GridAgents::refuseTaken(Coord cell) const {
                     table().name()));
 }
 
+void GridAgents::refuseBirthInPlace() const {
+    throw std::logic_error(fmt::format(
+        "with Capacity::One a child of '{}' needs a cell of its own: claim(grid.number(cell)) in the rule, "
+        "and clone(parent, grid.cell(what)) in the function that settles claims, if that cell is still free",
+        table().name()));
+}
+
 void GridAgents::refuseFull() const {
     throw std::invalid_argument(fmt::format("the {} by {} grid is full: it has no cell for another of '{}'",
                                             grid_->width(), grid_->height(), table().name()));

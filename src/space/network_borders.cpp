@@ -8,7 +8,7 @@ namespace orrery {
 
 void NetworkBorders::look(const Agents& kind, Node node, bool withNeighbours) const {
     if (!kind.model().isSimultaneous()) {
-        kind.model().requireWhole("a search outside a simultaneous update");
+        kind.model().requireWhole("a search of a network outside a rule");
         return;
     }
     const auto isOwn = [this](Node each) { return ownerOf(each) == peers_.rank(); };

@@ -88,6 +88,11 @@ void PlaneAgents::leave(Row row) {
     if (state_.noteChange()) index_.erase(row);
 }
 
+void PlaneAgents::fetchSurroundings(Row row) const {
+    __builtin_prefetch(&table().ids()[row]);
+    if (state_.current()) index_.fetch(row, placeOf(row));
+}
+
 void PlaneAgents::turnedOver() {
     state_.newTick();
     setWatched(state_.listens());

@@ -107,6 +107,26 @@ double StripIndex::grainAt(Vec2 place) const {
     return crowd <= kUsualCrowd ? stripHeight_ / 2 : stripHeight_ * std::sqrt(kUsualCrowd / crowd) / 2;
 }
 
+void StripIndex::fetch(Row row, Vec2 place) const {
+    constexpr std::size_t kMostStrips = 4;
+    asm volatile("");  // Or GCC finds that the function does nothing, and drops its calls.
+    __builtin_prefetch(&tracks_[row]);
+    const auto& [across, up] = layout_.axes;
+    const double reach = reach_ + layout_.margin;
+    const std::size_t west = across.around(place.x, reach).first;
+    const RingAxis::Arc strips = up.around(place.y, reach);
+    std::size_t strip = strips.first;
+    for (std::size_t left = std::min(strips.count, kMostStrips); left > 0; --left) {
+        const Row first = layout_.starts[(strip * across.ring) + west];
+        for (const std::size_t slot : {std::size_t{first}, first + Hits::kBlock - 1}) {
+            __builtin_prefetch(&layout_.x[slot]);
+            __builtin_prefetch(&layout_.y[slot]);
+            __builtin_prefetch(&layout_.rows[slot]);
+        }
+        strip = strip + 1 == up.ring ? 0 : strip + 1;
+    }
+}
+
 void StripIndex::setDrift(double drift) {
     drift_ = drift;
     // A little more covers all rounding.

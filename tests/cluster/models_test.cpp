@@ -57,9 +57,11 @@ struct Crowd : Model {
     Label<bool> loud{people, "loud", moore(2), Record::Mean};
 
     void setUp() override {
+        noise.update([&](Coord cell, Random&) { return noise.at(Coord{cell.x, 29 - cell.y}) + 1; });
         for (int i = 0; i < 200; ++i) people.add();
+        noise.deposit(people, 1);
         for (const Agent person : people) loud.set(person, random().chance(0.5));
-        for (float& value : noise.cells()) value = static_cast<float>(random().unit());
+        for (float& value : noise.cells()) value += static_cast<float>(random().unit());
     }
 
     void step() override {
@@ -110,7 +112,11 @@ struct Market : Model {
     }
 
     void step() override {
+        const Agent lucky = traders.add();
+        float& purse = wealth[lucky];
         litter.deposit(traders, wealth);
+        const Row poor = traders.count([&](Agent one) { return wealth[one] <= litter.at(traders.position(one)); });
+        purse = static_cast<float>(wealth.mean() + poor) + (wealth.max() - wealth.min()) / 2;
         stock.update([&](Coord cell, Random& random) {
             return stock.at(cell) +
                    (random.chance(0.1) ? stock.at(cell + Coord{0, 3}) % 2 + 1 - traders.countIn(cell) % 2 : 0);
@@ -193,6 +199,17 @@ struct Poll : Club {
     using Club::Club;
     void step() override {
         if (members.count([&](Agent) { return random().chance(0.5); }) == 0) finish("nobody agrees");
+    }
+};
+
+struct Tally : Club {
+    using Club::Club;
+    bool direct = parameter("direct", false, "Whether the rule writes to the variable itself");
+    int& total = variable("total", 0);
+    void step() override {
+        int seen = 0;
+        members.simultaneously([&](Turn& me) { (direct ? total : seen) += static_cast<int>(members.id(me)); });
+        total = seen;
     }
 };
 
@@ -286,6 +303,9 @@ TEST_F(SpreadModels, WhatCannotBeIsRefusedBeforeAnythingIsWritten) {
     EXPECT_THAT(runOn<Queue>(2, "out", 5), testing::HasSubstr("a sequential update cannot be spread"));
     EXPECT_THAT(runOn<Census>(2, "out", 5), testing::HasSubstr("a loop over the agents cannot be spread"));
     EXPECT_THAT(runOn<Poll>(2, "out", 5), testing::HasSubstr("random() inside the test of a count()"));
+    EXPECT_THAT(runOn<Tally>(2, "out", 5), testing::HasSubstr("the ranks disagree about 'total'"));
+    EXPECT_THAT(runOn<Tally>(2, "out", 5, {"direct=true"}),
+                testing::HasSubstr("'total' was changed in a simultaneous"));
     EXPECT_THAT(runOn<Lottery>(2, "out", 5), testing::HasSubstr("in a tick that has removed some"));
     EXPECT_THAT(runOn<Shoal>(3, "out", 5, {"height=2"}), testing::HasSubstr("at most 2 ranks"));
     EXPECT_FALSE(std::filesystem::exists("out"));

@@ -176,6 +176,10 @@ TEST(CellField, TakesDepositsAndUpdatesAtOnce) {
     CellField<int> trail(plane, "trail");
     for (const double x : {0.2, 0.9, 2.5}) load[ants.add({x, 0.5})] = 10;
     ants.remove(ants.add({1, 0}));
+    load[ants.add({1, 0})] = -5;
+    EXPECT_EQ(std::pair(load.min(), load.max()), std::pair(-5, 10));
+    ants.remove(ants.find(5));
+    EXPECT_EQ(load.min(), 10);
     trail.deposit(ants, 1);
     trail.deposit(ants, load);
     EXPECT_THAT(trail.values(), testing::ElementsAre(22, 0, 11));

@@ -46,9 +46,9 @@ public:
     /// `test(Agent)` must change nothing.
     template <class Test>
     [[nodiscard]] Row count(const Test& test) const {
-        return countOnEachRank([&] {
+        return countOnEachRank([&](Row first, Row last) {
             Row passed = 0;
-            for (Iterator next(*this); next != end(); ++next) passed += test(*next) ? 1 : 0;
+            for (Row row = first; row < last; ++row) passed += table_->alive(row) && test(at(row)) ? 1 : 0;
             return passed;
         });
     }
@@ -188,9 +188,6 @@ public:
     [[nodiscard]] Row rowToRead(ConstAgent agent) const { return rowUnder(stamp_, agent); }
     [[nodiscard]] Row rowToChange(Agent agent) const { return rowUnder(stampToChange_, agent); }
 
-    /// Before a sum over all the agents, for which each rank must have its own only.
-    void prepareTotal() const;
-
 protected:
     /// A new row is hidden from the space until admit(), so that its place can be set first.
     Row addRow() {
@@ -321,7 +318,7 @@ private:
     void restamp();
     void expectNewcomer() const;
     void prepareLoop() const;
-    [[nodiscard]] Row countOnEachRank(const std::function<Row()>& countOwn) const;
+    [[nodiscard]] Row countOnEachRank(const std::function<Row(Row, Row)>& countRows) const;
     void request(Turn& turn, Turn::Request::Kind kind) const {
         if (!owns(turn)) [[unlikely]]
             refuse(turn);

@@ -98,7 +98,9 @@ public:
     template <class T>
     T& variable(const std::string& name, T initial) {
         requireNoTick(name);
-        T& value = simulation_->add<Variable<T>>(name, initial).value;
+        auto& part = simulation_->add<Variable<T>>(name, initial);
+        variables_.push_back(&part);
+        T& value = part.value;
         measure(name, [&value] { return value; });
         return value;
     }
@@ -132,17 +134,17 @@ public:
 
     /// For spaces. Calls `rules(draws)` while nothing shared may change, perhaps more than once, and then `commit`,
     /// with the lots that settle contests.
-    void updateAtOnce(const std::function<void(const Draws&)>& rules, const std::function<void(const Draws&)>& commit);
+    enum class Changing : std::uint8_t { Agents, Cells };
+    void updateAtOnce(Changing what, const std::function<void(const Draws&)>& rules,
+                      const std::function<void(const Draws&)>& commit);
 
     /// For spaces: null unless it is spread over ranks, and whether this one still has all the agents, as in setUp().
     [[nodiscard]] ModelRanks* spread() const { return spread_.get(); }
     [[nodiscard]] bool isWhole() const { return isWhole_; }
-    /// Throws CannotSpread unless it is whole.
-    void requireWhole(std::string_view what) const;
+    /// Throws CannotSpread unless it is whole, and says what to do `instead`.
+    void requireWhole(std::string_view what, std::string_view instead = "do it in the rule of simultaneously()") const;
     /// Throws CannotSpread in a rule or a test, where each of several ranks goes its own way.
     void requireTogether(std::string_view what) const;
-    /// Of several ranks, each is left with its own agents only, which ends all handles.
-    void keepOwnAgents() const;
 
     /// The model's state is in the parts that it added.
     [[nodiscard]] std::uint64_t digest() const override;
@@ -163,12 +165,17 @@ private:
     void requireNoTick(const std::string& measure) const;
     void requirePlainMembersUnchanged() const;
     void tick();
+    /// Of several ranks, each is left with its own agents only, which ends all handles.
+    void keepOwnAgents() const;
+    /// Runs `work`, and throws std::logic_error if that has changed a variable.
+    void withFixedVariables(std::string_view during, const std::function<void()>& work) const;
     void setSimultaneous(bool simultaneous);
     [[noreturn]] static void refuseSharedChange();
 
     Simulation* simulation_;
     Parameters* parameters_;
     std::vector<Agents*> kinds_;
+    std::vector<const Part*> variables_;
     std::uint64_t updates_ = 0;  ///< Simultaneous ones in this tick: each has random numbers of its own.
     std::unique_ptr<ModelRanks> spread_;
     bool isWhole_ = true;

@@ -39,6 +39,8 @@ using SumOf =
     std::conditional_t<std::is_integral_v<T>, std::conditional_t<std::is_same_v<T, std::uint64_t>, T, std::int64_t>,
                        std::conditional_t<std::is_floating_point_v<T>, double, T>>;
 
+struct ColumnTotals;
+
 /// Whether a run records a property's mean, as KIND.PROPERTY.
 enum class Record : std::uint8_t { Nothing, Mean };
 
@@ -61,8 +63,19 @@ protected:
     [[nodiscard]] std::byte* valueBytes() const { return values_; }
     [[nodiscard]] std::byte* draftBytes() const { return kind_->drafts_[number_].data(); }
 
+    [[nodiscard]] Number sumOf(std::uint32_t index) const;
+    [[nodiscard]] double meanOfAll() const;
+    [[nodiscard]] Number extreme(bool greatest) const;
+
+    template <class T>
+    [[nodiscard]] static T as(const Number& number) {
+        return std::visit([](auto value) { return static_cast<T>(value); }, number);
+    }
+
 private:
     friend class Agents;
+
+    [[nodiscard]] ColumnTotals totals() const;
 
     [[nodiscard]] Row rowUnder(Stamp stamp, ConstAgent agent) const {
         if (agent.stamp() != stamp) [[unlikely]]
@@ -95,25 +108,29 @@ public:
     const T& operator[](ConstAgent agent) const { return values()[rowToRead(agent)]; }
     T& operator[](Turn& turn) { return drafts()[rowToRead(turn)]; }
 
-    /// Over the living; 0 if there are none.
+    /// These three are over the living; 0 if there are none.
     [[nodiscard]] double mean() const
         requires std::is_arithmetic_v<T>
     {
-        kind().prepareTotal();
-        return kind().table().mean(column());
+        return meanOfAll();
+    }
+    [[nodiscard]] T min() const
+        requires std::is_arithmetic_v<T>
+    {
+        return as<T>(extreme(false));
+    }
+    [[nodiscard]] T max() const
+        requires std::is_arithmetic_v<T>
+    {
+        return as<T>(extreme(true));
     }
 
     /// Over the living.
     [[nodiscard]] SumOf<T> sum() const {
-        kind().prepareTotal();
-        const auto sumOf = [this](std::uint32_t index) {
-            using Sum = SumOf<typename PropertyLayout<T>::Value>;
-            return std::visit([](auto sum) { return static_cast<Sum>(sum); }, kind().table().sum(column(), index));
-        };
         if constexpr (std::is_same_v<T, Vec2>) {
-            return {sumOf(0), sumOf(1)};
+            return {as<double>(sumOf(0)), as<double>(sumOf(1))};
         } else {
-            return sumOf(0);
+            return as<SumOf<T>>(sumOf(0));
         }
     }
 

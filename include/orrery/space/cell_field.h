@@ -170,13 +170,16 @@ private:
     template <class Kind, class AmountOf>
     void depositEach(const Kind& kind, const AmountOf& amountOf) {
         space_->model().requireSequential();
-        space_->model().keepOwnAgents();
+        space_->model().requireTogether("deposit()");
         state_->changeOwnLines([&] {
-            const auto add = [&](Agent agent) { values_[cellUnder(kind.position(agent))] += amountOf(agent); };
-            if (space_->model().isWhole()) {
-                for (const Agent agent : kind) add(agent);
-            } else {
-                for (const Row row : kind.table().rowsById()) add(kind.at(row));
+            if (space_->territory() == nullptr) {
+                for (const Agent agent : kind) values_[cellUnder(kind.position(agent))] += amountOf(agent);
+                return;
+            }
+            const Lines own = state_->ownLines();
+            for (const Row row : kind.table().rowsById()) {
+                const Cell cell = cellUnder(kind.position(kind.at(row)));
+                if (own.contains(space_->cell(cell).y)) values_[cell] += amountOf(kind.at(row));
             }
         });
     }

@@ -28,6 +28,12 @@ public:
     Agent add(Coord cell);
     Agent clone(Agent parent, Coord cell);
     using Agents::clone;
+    /// Throws std::logic_error with Capacity::One, since the child would start in its parent's cell.
+    void clone(Turn& parent) const {
+        if (grid_->capacity() == Capacity::One) [[unlikely]]
+            refuseBirthInPlace();
+        Agents::clone(parent);
+    }
 
     /// False, and no move, if the cell is beyond a wall or has no room, or the agent has been removed.
     bool moveTo(Agent agent, Coord cell);
@@ -111,6 +117,7 @@ private:
     [[nodiscard]] AgentList gather(Coord centre, Neighbourhood around, Row except) const;
     [[nodiscard]] Coord requireRoom(Coord cell) const;
     [[noreturn, gnu::noinline]] void refuseTaken(Coord cell) const;
+    [[noreturn, gnu::noinline]] void refuseBirthInPlace() const;
     [[noreturn, gnu::noinline]] void refuseFull() const;
     Agent settle(Row row, Coord cell);
     void enterAt(Row row, Coord place);

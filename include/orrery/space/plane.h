@@ -122,6 +122,7 @@ private:
 
     void enter(Row row) final;
     void leave(Row row) final;
+    void fetchSurroundings(Row row) const final;
     void turnedOver() final;
     void loaded() final;
     void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) final { state_.discard(); }

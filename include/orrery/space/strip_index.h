@@ -104,6 +104,9 @@ public:
         find_(layout_, centre.x, centre.y, radius, except, hits);
     }
 
+    /// Starts to load what a usual search around this point reads, and what moving it changes.
+    void fetch(Row row, Vec2 place) const;
+
     [[nodiscard]] const Layout& layout() const { return layout_; }
     /// A radius around a confined place within which there are usually a few points.
     [[nodiscard]] double grainAt(Vec2 place) const;
