@@ -156,7 +156,8 @@ in_town("A column += 1", add_to_column, with_array(lambda values: np.add(values,
 in_town("Half a batch += 1", add_to_half, with_array(plain_half))
 in_town("A batch walks", lambda town: town.walkers.batch().walk(),
         with_array(lambda values: (values + numbers.integers(-1, 2, (2, len(values)))) % 100))
-in_town("A batch breeds and dies", replace_all, with_array(lambda values: np.tile(values, (4, 2))[:, len(values):].copy()))
+in_town("A batch breeds and dies", replace_all,
+        with_array(lambda values: np.tile(values, (4, 2))[:, len(values):].copy()))
 in_town("A batch queues", lambda town: town.walkers.batch().queue(), with_array(np.argsort))
 in_town("A batch sums over neighbours", sum_neighbours, with_array(plain_pairs))
 

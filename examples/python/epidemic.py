@@ -5,7 +5,7 @@ import enum
 import orrery
 
 Health = enum.IntEnum("Health", ["SUSCEPTIBLE", "INFECTED", "RECOVERED"], start=0)
-SUSCEPTIBLE, INFECTED, RECOVERED = Health
+SUSCEPTIBLE, INFECTED, RECOVERED = Health(0), Health(1), Health(2)
 
 
 class Person(orrery.NetworkAgent):

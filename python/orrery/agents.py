@@ -250,7 +250,7 @@ class Agents(Generic[A]):
         if column in ("id", *self._class._place):
             raise ValueError(f"'{column}' cannot be written: ids are for good, and places change by moves")
         self._known([column])
-        size = len(self if handles is None else handles)
+        size = len(self) if handles is None else len(handles)
         self._native.write(handles, column, each(values, size, self._dtypes[column], f"'{column}'"))
 
     def _known(self, names: Iterable[str]) -> set[str]:

@@ -1,5 +1,6 @@
 """The base of an agent-based model, with its variables, random numbers and events."""
 
+import copy
 import math
 import operator
 from collections.abc import Callable, Iterable, MutableSequence, Sequence
@@ -35,7 +36,7 @@ class Random(_native.Random):
         return items[self.below(len(items))]
 
     def shuffle(self, items: MutableSequence[Any]) -> None:
-        before = list(items.copy() if isinstance(items, np.ndarray) else items)
+        before = list(copy.copy(items))  # The rows of an array are views.
         for place, source in enumerate(self._order(len(before)).tolist()):
             items[place] = before[source]
 
