@@ -70,7 +70,7 @@ void Agents::updateProperties() {
 AnyProperty::AnyProperty(Agents& kind, std::string name, ValueType type, ColumnOptions options)
     : kind_(&kind), number_(kind.table_->columns().size()) {
     kind.model_->requireSequential();
-    kind.table_->addColumn(std::move(name), type, options);
+    kind.table_->addColumn(std::move(name), type, std::move(options));
     kind.properties_.push_back(this);
     kind.model_->scratch(*this);
     update();

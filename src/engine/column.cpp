@@ -9,7 +9,7 @@ AnyColumn::AnyColumn(std::string name, ValueType type, ColumnOptions options)
     : rowBytes_(options.width * withValueType(type, [](auto value) { return sizeof value; })),
       name_(std::move(name)),
       type_(type),
-      options_(options) {}
+      options_(std::move(options)) {}
 
 Number AnyColumn::number(Row row, std::uint32_t index) const {
     return withValueType(type_, [&]<class T>(T value) -> Number {

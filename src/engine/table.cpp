@@ -24,7 +24,7 @@ const AnyColumn& Table::addColumn(std::string name, ValueType type, ColumnOption
         throw std::invalid_argument(
             fmt::format("column '{}' needs at least one value a row, and as an account exactly one Energy", name));
     }
-    auto column = std::make_unique<AnyColumn>(std::move(name), type, options);
+    auto column = std::make_unique<AnyColumn>(std::move(name), type, std::move(options));
     column->values_.reserve((capacity_ + kMarkedRows) * column->rowBytes());
     return *columns_.emplace_back(std::move(column));
 }

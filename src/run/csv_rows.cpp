@@ -25,7 +25,7 @@ void CsvRows::addNumber(T value) {
 }
 
 void CsvRows::add(const Number& value) {
-    std::visit([&](auto held) { addNumber(held); }, value);
+    std::visit([&](auto held) { this->addNumber(held); }, value);
 }
 
 void CsvRows::add(float value) { addNumber(value); }

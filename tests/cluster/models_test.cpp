@@ -119,7 +119,7 @@ struct Market : Model {
         purse = static_cast<float>(wealth.mean() + poor) + (wealth.max() - wealth.min()) / 2;
         stock.update([&](Coord cell, Random& random) {
             return stock.at(cell) +
-                   (random.chance(0.1) ? stock.at(cell + Coord{0, 3}) % 2 + 1 - traders.countIn(cell) % 2 : 0);
+                   (random.chance(0.1) ? (stock.at(cell + Coord{0, 3}) % 2) + 1 - (traders.countIn(cell) % 2) : 0);
         });
         const auto shop = [&](Turn& me) {
             traders.walk(me);
@@ -178,7 +178,7 @@ struct Club : Model {
         roads.link(static_cast<Node>(random().below(fresh)), fresh);
         roads.link(fresh, static_cast<Node>(random().below(fresh)));
         walkers.simultaneously([&](Turn& me) {
-            for (const ConstAgent other : walkers.neighbours(me)) met[me] = (met[me] * 3 + walkers.id(other)) % 1000;
+            for (const ConstAgent other : walkers.neighbours(me)) met[me] = ((met[me] * 3) + walkers.id(other)) % 1000;
             for (const Link link : roads.linksFrom(walkers.node(me))) met[me] += walkers.countOn(link.node);
             met[me] += scouts.near(walkers.node(me) / 2).size();
             walkers.walk(me);

@@ -28,7 +28,7 @@ public:
     /// State of its own for each actor, zero at birth.
     template <class T>
     orrery::Column<T> column(std::string name, orrery::ColumnOptions options = {}) {
-        return orrery::Column<T>(column(std::move(name), orrery::valueTypeOf<T>(), options));
+        return orrery::Column<T>(column(std::move(name), orrery::valueTypeOf<T>(), std::move(options)));
     }
     const orrery::AnyColumn& column(std::string name, orrery::ValueType type, orrery::ColumnOptions options);
 

@@ -73,7 +73,7 @@ public:
     /// Rows that exist get zeros. Throws std::invalid_argument if the name is taken.
     template <class T>
     Column<T> addColumn(std::string name, ColumnOptions options = {}) {
-        return Column<T>(addColumn(std::move(name), valueTypeOf<T>(), options));
+        return Column<T>(addColumn(std::move(name), valueTypeOf<T>(), std::move(options)));
     }
     const AnyColumn& addColumn(std::string name, ValueType type, ColumnOptions options);
 

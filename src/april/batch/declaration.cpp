@@ -24,7 +24,7 @@ const orrery::AnyColumn& Declaration::column(std::string name, orrery::ValueType
     require(!options.account, "a component cannot keep an account of energy");
     require(name != "genes" && builder_->table_->findColumn(name) == nullptr,
             fmt::format("the kind already has a column '{}'", name));
-    return builder_->table_->addColumn(std::move(name), type, options);
+    return builder_->table_->addColumn(std::move(name), type, std::move(options));
 }
 
 const orrery::Table& Declaration::table() const { return *builder_->table_; }
