@@ -10,16 +10,17 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 page, programs = sys.argv[1:]
 with tempfile.TemporaryDirectory() as scratch:
     os.chdir(scratch)
     os.environ["PATH"] = f"{programs}:{os.environ['PATH']}"
 
-    def rows(file):
+    def rows(file: str) -> list[dict[str, str]]:
         return list(csv.DictReader(Path(file).read_text().splitlines()))
 
-    def result(folder):
+    def result(folder: str) -> Any:
         return json.loads(Path(folder, "run.json").read_text())
 
     *early, last = re.findall(r"```sh\n(.*?)```", Path(page).read_text(), re.DOTALL)
@@ -28,7 +29,7 @@ with tempfile.TemporaryDirectory() as scratch:
     assert int(control["grazer.count"]) < int(first["grazer.count"])
     assert int(control["grass.total"]) > int(first["grass.total"])
 
-    def gain(cost):
+    def gain(cost: str) -> float:
         runs = [run for run in rows("costs/runs.csv") if run["kinds.grazer.cost"] == cost]
         counts = [[int(run["grazer.count"]) for run in runs if run["kinds.grazer.heredity"] == heredity]
                   for heredity in ("true", "false")]

@@ -28,6 +28,11 @@ std::optional<ParameterValue> toParameter(const Json& value) {
     return std::nullopt;
 }
 
+std::string whyNoParameter(const Json& value) {
+    const bool isGene = value.contains("min") && value.contains("max");
+    return isGene ? "cannot be a gene; give one number" : "cannot be " + shown(value);
+}
+
 }  // namespace
 
 void Document::offer(const KeyPath& path, const std::string& name, Parameters& parameters, Offers& offers) const {
@@ -58,9 +63,7 @@ void Document::read(const KeyPath& table, const std::vector<std::string>& nested
     }
     const auto checkShape = [&](const KeyPath& path) {
         const Json* value = find(path);
-        if (value == nullptr || toParameter(*value)) return;
-        const bool isGene = value->contains("min") && value->contains("max");
-        refuse(path, isGene ? "cannot be a gene; give one number" : "cannot be " + shown(*value));
+        if (value != nullptr && !toParameter(*value)) refuse(path, whyNoParameter(*value));
     };
     try {
         declare(parameters);
