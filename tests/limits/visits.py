@@ -109,6 +109,7 @@ def main(what: str, size: int) -> None:
             visit(what, size, urlsplit(link[1]).port or 0, link[2])
         finally:
             server.terminate()
+            server.communicate()  # Its last lines need a reader.
 
 
 if __name__ == "__main__":
