@@ -95,10 +95,7 @@ Number AnyProperty::sumOf(std::uint32_t index) const { return totals().sum(index
 double AnyProperty::meanOfAll() const { return totals().mean(kind_->count()); }
 Number AnyProperty::extreme(bool greatest) const { return totals().extreme(greatest); }
 
-void Agents::expectNewcomer() const {
-    model_->requireSequential();
-    model_->spread()->expectNewcomer(*this);
-}
+void Agents::expectNewcomer() const { model_->spread()->expectNewcomer(*this); }
 
 Row Agents::countOnEachRank(const std::function<Row(Row, Row)>& countRows) const {
     return model_->spread() == nullptr ? countRows(0, table_->rows()) : model_->spread()->count(*this, countRows);

@@ -35,6 +35,28 @@ void sortByLot(std::vector<FiledClaim>& claims) {
     }
 }
 
+/// Each in order of row, and so of id.
+struct Requests {
+    std::vector<Row> parents;
+    std::vector<Row> dying;
+    std::vector<FiledClaim> claims;
+};
+
+template <class Request>
+Requests sortOut(const std::vector<std::vector<Request>>& stretches, const Table& table, const Draws& ranks) {
+    Requests all;
+    for (const std::vector<Request>& stretch : stretches) {
+        for (const auto& [kind, row, what] : stretch) {
+            if (kind == Request::Kind::Claim) {
+                all.claims.push_back({ranks.rank(table.ids()[row]), row, static_cast<Row>(all.claims.size()), what});
+            } else {
+                (kind == Request::Kind::Birth ? all.parents : all.dying).push_back(row);
+            }
+        }
+    }
+    return all;
+}
+
 }  // namespace
 
 void Agents::runSimultaneously(const Stretch& stretch, const Settle& settle) {
@@ -43,18 +65,8 @@ void Agents::runSimultaneously(const Stretch& stretch, const Settle& settle) {
     std::vector<FiledClaim> claims;
     std::vector<ModelRanks::Claim> toShare;
     const auto commit = [&](const Draws& ranks) {
-        // All come in order of row, and so of id.
-        std::vector<Row> parents;
-        std::vector<Row> dying;
-        for (const auto& filed : requests_) {
-            for (const auto& [kind, row, what] : filed) {
-                if (kind == Turn::Request::Kind::Claim) {
-                    claims.push_back({ranks.rank(table_->ids()[row]), row, static_cast<Row>(claims.size()), what});
-                } else {
-                    (kind == Turn::Request::Kind::Birth ? parents : dying).push_back(row);
-                }
-            }
-        }
+        auto [parents, dying, filed] = sortOut(requests_, *table_, ranks);
+        claims = std::move(filed);
         orderByLine(parents);
         reviewDrafts(actors(), ranks);
         model_->simulation().workers().parallelFor(

@@ -15,7 +15,6 @@ namespace orrery {
 Model::Model(Simulation& simulation, Parameters& parameters)
     : Part("(model)"), simulation_(&simulation), parameters_(&parameters) {
     if (simulation.peers().several()) spread_ = std::make_unique<ModelRanks>(*this);
-    setSimultaneous(false);
     scratch(*this);
 }
 
@@ -192,7 +191,6 @@ void Model::updateAtOnce(Changing what, const std::function<void(const Draws&)>&
 
 void Model::setSimultaneous(bool simultaneous) {
     simultaneous_ = simultaneous;
-    isPlain_ = !simultaneous && !spread_;
     for (Agents* kind : kinds_) kind->updateProperties();
 }
 

@@ -1,5 +1,6 @@
 #include "python/script.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include <orrery/engine/event.h>
@@ -84,10 +85,12 @@ void bindRandom(py::module_& module) {
         .def("exponential", &Random::exponential)
         .def("_order",
              [](Random& random, std::size_t count) {
-                 const Array<std::int64_t> order(count);
+                 std::vector<std::int64_t> order(count);
                  std::iota(order.begin(), order.end(), 0);
                  random.shuffle(order);
-                 return order.object();
+                 const Array<std::int64_t> array(count);
+                 std::ranges::copy(order, array.begin());
+                 return array.object();
              })
         .def("_units", [](Random& random, std::size_t count) {
             const Array<double> numbers(count);

@@ -191,7 +191,8 @@ public:
 protected:
     /// A new row is hidden from the space until admit(), so that its place can be set first.
     Row addRow() {
-        if (!model_->isPlain()) [[unlikely]]
+        model_->requireSequential();
+        if (model_->spread() != nullptr) [[unlikely]]
             expectNewcomer();
         return table_->add(newId());
     }

@@ -129,8 +129,6 @@ public:
     }
 
     [[nodiscard]] bool isSimultaneous() const { return simultaneous_; }
-    /// Neither that nor spread over ranks: one check for a hot path.
-    [[nodiscard]] bool isPlain() const { return isPlain_; }
 
     /// For spaces. Calls `rules(draws)` while nothing shared may change, perhaps more than once, and then `commit`,
     /// with the lots that settle contests.
@@ -181,7 +179,6 @@ private:
     bool isWhole_ = true;
     bool ticking_ = false;
     bool simultaneous_ = false;
-    bool isPlain_ = true;
     PlainMembers plain_;  ///< Last, so that there is no padding at the end for a derived model's members to lie in.
 };
 

@@ -161,8 +161,6 @@ private:
     }
 
     [[nodiscard]] T& toChange(Cell cell) {
-        if (space_->model().isPlain()) [[likely]]
-            return values_[cell];
         space_->model().requireSequential();
         return valueOf(cell);
     }
