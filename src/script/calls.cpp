@@ -56,8 +56,10 @@ void addBaseCalls(PyObject* module) {
         const bw::Dict kept = record ? bw::readRecord(base.type(), record->data).retired : bw::Dict();
         return makeList(kept.size(), [&](std::size_t at) { return makeTuple(kept[at].first, kept[at].second); });
     });
-    define(module, "write",
-           [](Base& base, const Callback& done, std::optional<bool> autoLoad) { base.writeToDB(done, autoLoad); });
+    define(module, "write", [](Base& base, const Callback& done, std::optional<bool> autoLoad) {
+        // The server logs a failure that nobody is told of.
+        base.writeToDB(done.isNone() ? bw::WriteHandler() : done, autoLoad);
+    });
     define(module, "register", [](Base& base, const bw::Value& key) { return base.registerGlobally(key); });
     define(module, "deregister", [](Base& base, const bw::Value& key) { return base.deregisterGlobally(key); });
     define(module, "has_client", [](const bw::Proxy& proxy) { return proxy.hasClient(); });
@@ -86,6 +88,7 @@ void addCellCalls(PyObject* module) {
            [](const CellEntity& cell, float range, std::string_view type, std::optional<Vector3> centre) {
                return cell.entitiesInRange(range, type, centre);
            });
+    define(module, "way_to", [](const CellEntity& cell, Vector3 position) { return cell.wayTo(position); });
     define(module, "add_proximity", [](CellEntity& cell, float range, std::int32_t userArg, float height) {
         return cell.addProximity(range, userArg, height);
     });

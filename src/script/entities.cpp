@@ -62,7 +62,15 @@ protected:
     template <class Work>
     void withObject(const Work& work) {
         if (object == nullptr || Game::current == nullptr) return;
-        game().run(this->side(), [&] { work(Ref::share(object)); });
+        try {
+            game().run(this->side(), [&] { work(Ref::share(object)); });
+        } catch (const ScriptError& error) {
+            // A call that fails before it begins has no line to show.
+            if (std::string_view(error.what()).find("Traceback") != std::string_view::npos) throw;
+            throw ScriptError(std::string(error.what()) + "\nin a call to " + this->typeName() + ' ' +
+                              std::to_string(this->id()) +
+                              (this->side() == bw::Side::Base ? " on the base" : " on the cell"));
+        }
     }
 
     template <class... Args>

@@ -61,6 +61,8 @@ class Callback {
 public:
     explicit Callback(PyObject* callable);
 
+    [[nodiscard]] bool isNone() const { return !kept_; }
+
     template <class... Args>
     void operator()(const Args&... args) const {
         with([&](PyObject* callable) { callObject(callable, args...); });

@@ -131,7 +131,8 @@ export class Client {
   }
 
   /** Moves the player at once; if the server disagrees, onPlace follows. Or asks to move an entity that it controls. */
-  move(position: Readonly<Vector3>, direction: Readonly<Vector3>, entity: Entity = this.#self()): void {
+  move(position: Readonly<Vector3>, facing?: Readonly<Vector3>, entity: Entity = this.#self()): void {
+    const direction = facing ?? entity.direction;
     const out = new Writer().byte(requests.move).count(entity.id).byte(this.#placings);
     writeValue({ kind: "VECTOR3" }, [...position], out, "a position");
     writeValue({ kind: "VECTOR3" }, [...direction], out, "a direction");
@@ -152,6 +153,7 @@ export class Client {
 
   /** A cell method that an entity in view exposes to all clients. */
   callEntity(entity: Entity, method: string, ...args: Value[]): Promise<Value[]> {
+    if (!entity?.type) throw new TypeError("callEntity takes an entity, such as entities.get(id)");
     return this.#call(entity, "cellMethods", method, args);
   }
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
@@ -144,6 +144,28 @@ test("the change that the docs make lets a player share", async (t) => {
     await ann.keyboard.press("g");
     return (await numberIn(bob, "#energy")) > 0;
   });
+});
+
+test("the chest of the docs outlives the server, and one that cannot be saved is told of", async (t) => {
+  const game = new Game(t);
+  cpSync(join(root, "examples/chest"), join(game.folder, "scripts"), { recursive: true });
+  const types = join(game.folder, "scripts/entities.xml");
+  writeFileSync(types, readFileSync(types, "utf8").replace("<Player/>", "$&<Chest/>"));
+  const onChests = (expression) =>
+    JSON.parse(game.tell("/cell", `print([${expression} for e in BigWorld.entities.values() if not e.isActor])`));
+  await game.start();
+  await until(() => onChests("e.coins")[0] > 0);
+  game.tell("/save");
+  await game.kill();
+  await game.start();
+  await until(() => onChests("e.coins").length === 1);
+  assert.ok(onChests("e.coins")[0] > 0);
+  assert.deepEqual(onChests("e.wayTo((1, 0, 66)).x"), [63]);
+  assert.deepEqual(onChests("e.loot(e.id) or e.coins"), [0]);
+  assert.match(game.tell("/status"), / 0 script errors/);
+
+  game.tell('BigWorld.createBaseLocally("Chest", label="first").writeToDB()');
+  await until(() => / 1 script error/.test(game.tell("/status")));
 });
 
 for (const hasEcosystem of [true, false]) {

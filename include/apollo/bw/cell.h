@@ -55,6 +55,8 @@ public:
     /// The others within a sphere, by id. An empty `typeName` means all types.
     [[nodiscard]] std::vector<EntityView> entitiesInRange(float range, std::string_view typeName = {},
                                                           std::optional<Vector3> centre = {}) const;
+    /// The shortest way, which in a world that wraps may cross an edge.
+    [[nodiscard]] Vector3 wayTo(Vector3 place) const;
 
     /// Traps are looked at once a tick, after movement.
     ControllerId addProximity(float range, std::int32_t userArg = 0, float height = kAnyDistance);

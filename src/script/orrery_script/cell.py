@@ -43,6 +43,9 @@ class CellPart(Part):
     def entitiesInRange(self, range: float, entityType: str | None = None, position: Numbers | None = None) -> Any:
         return native.in_range(self, range, entityType or "", position)
 
+    def wayTo(self, position: Numbers) -> Any:
+        return native.way_to(self, position)
+
     def teleport(self, nearbyMBRef: object, position: Numbers, direction: Numbers) -> None:
         native.teleport(self, nearbyMBRef, position, direction)
         self._bw_hear("onTeleportSuccess", nearbyMBRef)

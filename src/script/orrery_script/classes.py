@@ -29,7 +29,7 @@ def _class_for(importer: Importer, name: str, required: type, default: type) -> 
     found = getattr(module, name, None)
     if not (isinstance(found, type) and issubclass(found, required)):
         raise TypeError(f"{module.__file__} must define a class {name}, derived from BigWorld.{default.__name__} or "
-                        "KBEngine's like")
+                        "its counterpart in KBEngine")
     return found if is_from(found, importer.side) else type(name, (found,), {})
 
 

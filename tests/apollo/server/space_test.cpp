@@ -159,6 +159,7 @@ TEST_F(CellSpaceTest, AWorldThatWrapsIsCrossedTheShortWay) {
     openOnTorus(10, 10);
     HeroCell& walker = heroAt({-0.5, 0, 25});
     EXPECT_EQ(walker.position(), (Vector3{9.5, 0, 5}));
+    EXPECT_EQ(walker.wayTo({0.25, 1, 5}), (Vector3{0.75, 1, 0}));
     rockAt({0.25, 0, 5});
     walker.addProximity(0.75);
     EXPECT_EQ(tick(), Lines{"enter 2 0"});

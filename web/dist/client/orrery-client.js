@@ -531,7 +531,8 @@ var Client = class {
     this.#send(new Writer().byte(requests.login).byte(version).string(name).string(password));
   }
   /** Moves the player at once; if the server disagrees, onPlace follows. Or asks to move an entity that it controls. */
-  move(position, direction, entity = this.#self()) {
+  move(position, facing, entity = this.#self()) {
+    const direction = facing ?? entity.direction;
     const out = new Writer().byte(requests.move).count(entity.id).byte(this.#placings);
     writeValue({ kind: "VECTOR3" }, [...position], out, "a position");
     writeValue({ kind: "VECTOR3" }, [...direction], out, "a direction");
@@ -549,6 +550,7 @@ var Client = class {
   }
   /** A cell method that an entity in view exposes to all clients. */
   callEntity(entity, method, ...args) {
+    if (!entity?.type) throw new TypeError("callEntity takes an entity, such as entities.get(id)");
     return this.#call(entity, "cellMethods", method, args);
   }
   /** Does nothing if the session has ended already. */

@@ -53,6 +53,8 @@ std::vector<EntityView> CellEntity::entitiesInRange(float range, std::string_vie
     return found;
 }
 
+Vector3 CellEntity::wayTo(Vector3 place) const { return realm().spaces.way(spaceId(), position(), place); }
+
 ControllerId CellEntity::addProximity(float range, std::int32_t userArg, float height) {
     return realm().controllers.addTrap(
         *this,
