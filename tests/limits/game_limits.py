@@ -5,6 +5,7 @@ from pathlib import Path
 
 from limits import Job, Limit
 
+OWN_NETWORK = str(Path(__file__).resolve().parents[2] / "scripts/own-network")
 SAVED = "<Flags>BASE</Flags><Persistent/>"
 
 
@@ -95,9 +96,13 @@ GAME_LIMITS = [
     Limit("game: a name", 64, visited("name"), "64 bytes"),
     Limit("game: a password", 1024, visited("password"), "1024 bytes"),
     Limit("game: guesses", 10, visited("guesses"), "too many logins"),
+    Limit("game: logins from one address", 60, visited("logins"), "too many logins"),
+    Limit("game: logins that wait", 128, visited("waiting"), "too many logins"),
+    Limit("game: connections from one address", 256, lambda n: [OWN_NETWORK, *visited("connections")(n)], "at once"),
     Limit("game: players at once", 400, visited("players"), "full"),
     Limit("game: a client's message", 1 << 16, visited("message"), "1009|too long"),
     Limit("game: requests at once", 1000, visited("requests"), "too many requests"),
     Limit("viewer: viewers", 64, visited("viewers"), "503"),
+    Limit("viewer: messages at once", 200, visited("orders"), "closed with"),
     Limit("viewer: a message", 4096, visited("order"), "1009"),
 ]

@@ -130,6 +130,7 @@ LIMITS = [
     Limit("steps of a range", 10**6, lambda n: sweep(f"--vary=kinds.a.age=1:{n}:1", f"--shard=1/{n}"), "1,?000,?000"),
     Limit("rows of a design", 10**6, design, "1,?000,?000"),
     Limit("groups of a snapshot", 64, lambda n: snapshot(group(b"g") * n + ONE_VALUE), "nest|deep", NO_ORIGIN),
+    Limit("a block of a snapshot", 1 << 20, lambda n: snapshot(ONE_VALUE.ljust(n, b"\0")), "block", "directory"),
     Limit("a name in a snapshot", 1024, lambda n: snapshot(group(b"g" * n) + ONE_VALUE), "name", NO_ORIGIN),
     Limit("a line of an edge list", 1 << 16, lambda n: edges(f"a b\nb c\nc {'d' * (n - 2)}\n"), "e.csv:3.*line"),
     Limit("edges of a network", 1 << 30, lambda n: model("epidemic", f"population={-(-n // 16)}", "contacts=32"),

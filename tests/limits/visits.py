@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 WELCOME = 1
 MOVE = bytes([2, 0, 0]) + bytes(24)  # Of no entity.
 SETTINGS = ["accounts.hash='cheap'", "accounts.logins_per_minute=1e6", "limits.players=400"]
+OWN_SETTINGS = {"logins": ["accounts.logins_per_minute=60"], "waiting": ["accounts.hash='strong'"]}
+NOT_LOOPBACK = "192.0.2.1"  # Given to the loopback device of a private network.
 
 
 def refused(why: str) -> NoReturn:
@@ -27,8 +29,8 @@ def string(text: bytes) -> bytes:
 
 
 class WebSocket:
-    def __init__(self, port: int, path: str) -> None:
-        self.stream = socket.create_connection(("127.0.0.1", port), 30).makefile("rwb")
+    def __init__(self, port: int, path: str, source: str = "127.0.0.1") -> None:
+        self.stream = socket.create_connection(("127.0.0.1", port), 30, (source, 0)).makefile("rwb")
         self.stream.write(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: upgrade\r\n"
                           f"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {'A' * 22}==\r\n\r\n".encode())
         self.stream.flush()
@@ -82,6 +84,26 @@ def visit(what: str, size: int, port: int, token: str) -> None:
                 player.send(bytes([1, 1]) + string(b"p%d" % number) + string(b"long enough"))
             if any(player.receive()[0] != WELCOME for player in players[first:first + 100]):
                 play(players[-1])
+    elif what in ("logins", "waiting"):
+        players = [WebSocket(port, "/play") for _ in range(size)]
+        for number, player in enumerate(players):
+            player.send(bytes([1, 1]) + string(b"p%d" % number) + string(b"long enough"))
+        for player in reversed(players):  # A refusal comes first, and to the last.
+            if (answer := player.receive())[0] != WELCOME:
+                refused(answer[3:].decode())
+    elif what == "connections":
+        subprocess.run(["ip", "address", "add", NOT_LOOPBACK, "dev", "lo"], check=True)
+        try:
+            players = [WebSocket(port, "/play", NOT_LOOPBACK) for _ in range(size)]
+        except (ConnectionError, IndexError):
+            refused("closed at once")
+    elif what == "orders":
+        viewer = WebSocket(port, watch)
+        for _ in range(size):
+            viewer.send(b'{"do": "ping"}')
+        for _ in range(size):
+            while viewer.receive():
+                pass
     elif what == "message":
         call = bytes([3, 0, 1, 0, 0])  # Likewise to no entity.
         play(log_in(port)[0], call + string(bytes(size - len(call) - len(counted(size - 8)))))
@@ -101,7 +123,8 @@ def visit(what: str, size: int, port: int, token: str) -> None:
 
 def main(what: str, size: int) -> None:
     subprocess.run(["orrery", "new", "g", "--game"], check=True)
-    command = ["orrery", "serve", "g", "--port=0", *(f"--set={setting}" for setting in SETTINGS)]
+    settings = SETTINGS + OWN_SETTINGS.get(what, [])
+    command = ["orrery", "serve", "g", "--port=0", *(f"--set={setting}" for setting in settings)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout is not None
