@@ -11,6 +11,7 @@ import { colourOf } from "./panels.js";
 const METRES_ACROSS = 38; // Of the window's longer side: a little less than the player is sent.
 const GLIDE_MS = 110;
 const LONGEST_BUBBLE = 48;
+const LONGEST_STRIDE = 10; // Metres. A player who is further than this from where they stood has been carried off.
 
 export class Scene {
   /** @type {Map<number, Sprite>} */
@@ -70,10 +71,12 @@ export class Scene {
     this.#goal = this.#client && [x, 0, z];
   }
 
-  /** @returns {[number, number] | undefined} */
+  /** @returns {[number, number] | undefined} Nothing once the session has ended or the player is carried off. */
   wayToGoal() {
-    const way = this.#goal && this.#client?.wayTo(this.#goal);
-    return way && [way[0], way[2]];
+    if (!this.#goal || !this.#client || this.#client.farewell) return undefined;
+    if (Math.hypot(...this.#client.wayTo(this.#origin)) > LONGEST_STRIDE) return undefined;
+    const [x, , z] = this.#client.wayTo(this.#goal);
+    return [x, z];
   }
 
   forgetGoal() {

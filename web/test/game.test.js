@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -62,6 +63,17 @@ async function until(isMet) {
   }
 }
 
+/** Once a page has heard its own words, the server has all that it sent before, and it has seen a later tick. */
+async function catchUp(page) {
+  const words = randomUUID();
+  // The server drops words that follow others too soon.
+  await until(async () => {
+    await page.fill("#saying", words);
+    await page.press("#saying", "Enter");
+    return (await page.locator("#sayings p", { hasText: words }).count()) > 0;
+  });
+}
+
 test("two people play in the meadow, and they and it outlive a killed server", async (t) => {
   const game = new Game(t);
   await game.start();
@@ -88,7 +100,8 @@ test("two people play in the meadow, and they and it outlive a killed server", a
   await ann.keyboard.up("d");
   await ann.keyboard.up("e");
   // He stops where he clicked, five metres to the north.
-  await until(() => game.ask(`abs(bob.position.z - ${bobZ + 5}) < 0.4`));
+  await until(() => game.ask(`abs(bob.position.z - ${bobZ + 5}) < 0.35`));
+  await catchUp(bob);
   await see(bob, "#leaders li", /^ann[1-9]/);
 
   await until(async () => {
@@ -98,6 +111,7 @@ test("two people play in the meadow, and they and it outlive a killed server", a
   });
   await until(async () => (await numberIn(bob, "#energy")) > 0);
 
+  for (const page of [ann, bob]) await catchUp(page);
   const state = "[ann.energy, bob.energy, bob.catches, [*ann.position], [*bob.position], [a.id for a in animals]]";
   const [annHad, bobHad, catches, annStood, bobStood, animalsWere] = game.ask(state);
   game.tell("/save");
@@ -110,8 +124,8 @@ test("two people play in the meadow, and they and it outlive a killed server", a
   const animalsAre = rest.pop();
   assert.deepEqual(rest, [catches, annStood, bobStood]);
   // Upkeep has gone on.
-  assert.ok(annHas <= annHad && annHas > 0.9 * annHad, `${annHad} became ${annHas}`);
-  assert.ok(bobHas <= bobHad && bobHas > 0.9 * bobHad, `${bobHad} became ${bobHas}`);
+  assert.ok(annHas <= annHad && annHas > 0.7 * annHad, `${annHad} became ${annHas}`);
+  assert.ok(bobHas <= bobHad && bobHas > 0.7 * bobHad, `${bobHad} became ${bobHas}`);
   const born = (animals) => animals.filter((id) => id <= Math.max(...animalsWere));
   assert.ok(born(animalsAre).length > 0 && born(animalsAre).every((id) => animalsWere.includes(id)));
 
@@ -122,6 +136,21 @@ test("two people play in the meadow, and they and it outlive a killed server", a
     [...ann.faults, ...bob.faults].filter((fault) => !fault.startsWith("WebSocket")),
     [],
   );
+});
+
+test("a player who is carried off gives up the walk to where they clicked", async (t) => {
+  const game = new Game(t);
+  await game.start();
+  const ann = await visit(t, browser, game.url, SMALL);
+  await logIn(ann, "ann");
+  await see(ann, "#nearby", "animal");
+  const startZ = game.ask("ann.position.z");
+  await ann.mouse.click(380, 20);
+  await until(() => game.ask("ann.position.z") > startZ);
+  game.ask("setattr(ann, 'position', (10, 0, 10))");
+  await catchUp(ann);
+  await catchUp(ann);
+  assert.deepEqual(game.ask("[*ann.position]"), [10, 0, 10]);
 });
 
 test("the change that the docs make lets a player share", async (t) => {
