@@ -41,6 +41,8 @@ function(orrery_library name file_name)
     target_compile_features(orrery_${name} PUBLIC cxx_std_20)
     # A fused multiply-add rounds differently, so users' inline code must not contract either.
     target_compile_options(orrery_${name} PUBLIC -ffp-contract=off PRIVATE -fno-trapping-math -fno-math-errno -fno-semantic-interposition)
+    # g++ would bet that a hook is the empty one of the base class, which makes a call of any other slower.
+    target_compile_options(orrery_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
     target_link_options(orrery_${name} PRIVATE LINKER:-Bsymbolic-functions)
     target_include_directories(orrery_${name}
         PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${ORRERY_GENERATED_DIR}>

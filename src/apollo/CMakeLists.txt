@@ -4,8 +4,6 @@ find_package(pugixml 1.13 REQUIRED)
 orrery_library(bigworld orrery-bigworld)
 orrery_sources(orrery_bigworld)
 target_link_libraries(orrery_bigworld PUBLIC orrery::engine PRIVATE fmt::fmt pugixml::pugixml)
-# g++ would bet that a hook is the empty one of the base class, which makes a call of any other slower.
-target_compile_options(orrery_bigworld PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-devirtualize-speculatively>)
 
 # A folder is one unity file, so that the calls between its sources are inlined however many other folders there are.
 set_target_properties(orrery_bigworld PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -178,12 +178,15 @@ py::tuple Actors::nearest(const std::string& kind) const {
     const april::Neighbours& seen = granted(grants().seen, kind, kUnseen);
     std::vector<float> east(size(), std::numeric_limits<float>::quiet_NaN());
     std::vector<float> north = east;
+    Chunk::Array<float> radii;
+    radii.fill(seen.radius);
     forEachChunk([&](Chunk& chunk, std::size_t first) {
+        Chunk::Array<Neighbour<float>> found;
+        chunk.findNearest(seen, radii.data(), found);
         for (std::size_t i = 0; i < chunk.size(); ++i) {
-            if (const auto other = chunk.nearest(seen, i)) {
-                east[first + i] = other->dx;
-                north[first + i] = other->dy;
-            }
+            if (found[i].id == kNoId) continue;
+            east[first + i] = found[i].dx;
+            north[first + i] = found[i].dy;
         }
     });
     return py::make_tuple(inIdOrder(east), inIdOrder(north));

@@ -91,6 +91,7 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
     options.saveInterval = hooks.saveInterval;
     options.keepGoing = hooks.keepGoing;
     options.onModel = hooks.onModel;
+    options.steer = hooks.steer;
     const ModelRequest model{
         .file = folder / "run.json", .ticks = request.ticks, .threads = request.threads, .peers = request.peers};
 

@@ -52,7 +52,6 @@ public:
         std::uint8_t* gates;
         std::size_t stride;
         const orrery::Territory* territory = nullptr;  ///< Null unless the world is spread over ranks.
-        const orrery::PointIndex* ownIndex = nullptr;  ///< The one that holds these same rows.
     };
 
     explicit Chunk(const Frame& frame) : frame_(frame) {}

@@ -52,6 +52,7 @@ struct Presence {
 struct Neighbours {
     const orrery::PointIndex* index = nullptr;
     float radius = 0;
+    bool ownKind = false;
 };
 
 /// A wish of each actor that the tick's commit settles. Zero, which it starts each tick as, wishes nothing.

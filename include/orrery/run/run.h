@@ -93,7 +93,8 @@ struct ResumeRequest {
 };
 
 /// Continues a run in place from its last snapshot, or from its start if it was killed before the first. A run that is
-/// over stays as it is. Of `hooks`, only keepGoing, saveInterval and onModel count. Throws as run() does.
+/// over stays as it is. Of `hooks`, only keepGoing, saveInterval, onModel and steer count.
+/// Throws as run() does.
 RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, const RunOptions& hooks = {});
 
 struct ForkRequest {

@@ -63,8 +63,7 @@ Chunk::Frame BatchRunner::frameOf(const Kind& kind, Row first, Row size) const {
             .slots = kind.slotCount() > 0 ? kind.slotAt(0, first) : nullptr,
             .gates = kind.gateCount > 0 ? kind.gateAt(0, first) : nullptr,
             .stride = kind.signalRows,
-            .territory = life_->borders.territory(),
-            .ownIndex = kind.index};
+            .territory = life_->borders.territory()};
 }
 
 void BatchRunner::runChunk(const Kind& kind, RoleRange range, const Chunk::Frame& frame) {

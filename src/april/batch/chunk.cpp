@@ -62,8 +62,7 @@ orrery::PointIndex::Askers Chunk::askers(const Neighbours& neighbours, std::size
             .y = &y()[first],
             .ids = &ids()[first],
             .radii = radii.data(),
-            .firstRow =
-                neighbours.index == frame_.ownIndex ? static_cast<orrery::Row>(frame_.first + first) : orrery::kNoRow};
+            .firstRow = neighbours.ownKind ? static_cast<orrery::Row>(frame_.first + first) : orrery::kNoRow};
 }
 
 std::optional<orrery::Neighbour<float>> Chunk::nearest(const Neighbours& neighbours, std::size_t i) const {

@@ -98,7 +98,7 @@ Presence Declaration::readsPresence(const std::string& kind) {
     Whereabouts& seen = *builder_->stage_->occupancyRead.emplace_back(&builder_->whereabouts(kind));
     builder_->stage_->looks = true;
     builder_->kind_->occupanciesRead.insert(&seen.occupancy);
-    const bool ownKind = &seen == &builder_->life_->whereabouts(builder_->kind_->dna.kind());
+    const bool ownKind = builder_->isOwn(seen);
     if (ownKind) builder_->kind_->sensesItself = true;
     return {.occupancy = &seen.occupancy, .ownKind = ownKind};
 }
@@ -106,7 +106,7 @@ Presence Declaration::readsPresence(const std::string& kind) {
 Neighbours Declaration::readsNeighbours(const std::string& kind, double radius) {
     const Whereabouts& seen = *builder_->stage_->indexRead.emplace_back(&builder_->whereabouts(kind));
     builder_->stage_->looks = true;
-    return {.index = &seen.index, .radius = distance(radius)};
+    return {.index = &seen.index, .radius = distance(radius), .ownKind = builder_->isOwn(seen)};
 }
 
 Claim<std::uint32_t> Declaration::claimsField(std::string_view field) {

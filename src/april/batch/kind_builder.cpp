@@ -98,9 +98,7 @@ void KindBuilder::finish() {
         table_->nameValue({trait.name, kind_->columns.genes, trait.index, trait.min, trait.max});
     }
     life_->simulation.adopt(std::move(table_));
-    Whereabouts& seen = life_->whereabouts(kind_->dna.kind());
-    seen.kind = kind_.get();
-    kind_->index = &seen.index;
+    life_->whereabouts(kind_->dna.kind()).kind = kind_.get();
     life_->kinds.push_back(std::move(kind_));
 }
 
@@ -167,6 +165,8 @@ orrery::EnergyField& KindBuilder::field(std::string_view name) const {
     require(found != nullptr, fmt::format("the world has no field named '{}'", name));
     return *found;
 }
+
+bool KindBuilder::isOwn(const Whereabouts& seen) const { return &seen == &life_->whereabouts(kind_->dna.kind()); }
 
 Whereabouts& KindBuilder::whereabouts(const std::string& kind) const {
     require(!kind.empty(), "it must name a kind");

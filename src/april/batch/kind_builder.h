@@ -42,6 +42,7 @@ private:
     Trigger addTrigger(const std::string& actuator);
     [[nodiscard]] orrery::EnergyField& field(std::string_view name) const;
     [[nodiscard]] Whereabouts& whereabouts(const std::string& kind) const;
+    [[nodiscard]] bool isOwn(const Whereabouts& seen) const;
 
     template <class T>
     Claim<T> addClaim(ClaimColumn claim) {

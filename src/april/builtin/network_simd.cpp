@@ -74,12 +74,12 @@ HWY_INLINE void turnStep(const float* genes, std::size_t stride, float* HWY_REST
 }
 #endif
 
-/// Lays the genes of `actors` actors out gene by gene.
-void turnTile(const NetworkJob& job, const float* genes, std::size_t actors, float* HWY_RESTRICT turned) {
+/// Lays the genes of a tile out gene by gene.
+void turnTile(const NetworkJob& job, const float* genes, float* HWY_RESTRICT turned) {
     const std::size_t count = job.geneCount;
     const std::size_t stride = job.geneStride;
 #if HWY_TARGET != HWY_SCALAR
-    if (actors == kLanes && count >= kStep) {
+    if (count >= kStep) {
         // Reading a tile jumps from actor to actor, which the CPU's own prefetcher cannot follow.
         const float* ahead = genes + std::max<std::size_t>(kLanes * stride, 2048);
         for (std::size_t gene = 0; gene < count; gene += kStep) {
@@ -90,7 +90,7 @@ void turnTile(const NetworkJob& job, const float* genes, std::size_t actors, flo
         return;
     }
 #endif
-    for (std::size_t actor = 0; actor < actors; ++actor) {
+    for (std::size_t actor = 0; actor < kLanes; ++actor) {
         for (std::size_t gene = 0; gene < count; ++gene)
             turned[(gene * kLanes) + actor] = genes[(actor * stride) + gene];
     }
@@ -104,16 +104,16 @@ struct Activity {
 };
 
 /// Several neurons at once, since the sum of one is a chain that leaves the CPU idle. Returns the next weights.
-template <std::size_t kNeurons>
+template <std::size_t kNeurons, std::size_t kWidth>
 HWY_INLINE const float* fire(const float* weights, std::size_t inputs, Activity<const float> in, Activity<float>& out) {
-    const Tag tag;
-    const std::size_t step = (inputs + 1) * kLanes;
-    Vector sums[kNeurons];
+    const hn::CappedTag<float, kWidth> tag;
+    const std::size_t step = (inputs + 1) * kWidth;
+    hn::Vec<decltype(tag)> sums[kNeurons];
     for (std::size_t n = 0; n < kNeurons; ++n) sums[n] = hn::Load(tag, weights + (n * step));
     for (std::size_t i = 1; i <= inputs; ++i, in.first += in.stride) {
-        const Vector value = hn::LoadU(tag, in.first);
+        const auto value = hn::LoadU(tag, in.first);
         for (std::size_t n = 0; n < kNeurons; ++n) {
-            sums[n] = hn::Add(sums[n], hn::Mul(hn::Load(tag, weights + (n * step) + (i * kLanes)), value));
+            sums[n] = hn::Add(sums[n], hn::Mul(hn::Load(tag, weights + (n * step) + (i * kWidth)), value));
         }
     }
     for (std::size_t n = 0; n < kNeurons; ++n, out.first += out.stride) {
@@ -122,25 +122,21 @@ HWY_INLINE const float* fire(const float* weights, std::size_t inputs, Activity<
     return weights + (kNeurons * step);
 }
 
-/// Hidden layers take turns in the two `spares`.
+/// For `kWidth` actors. Hidden layers take turns in the two `spares`.
+template <std::size_t kWidth>
 void fireLayers(std::span<const std::uint32_t> layers, const float* weights, Activity<const float> in,
                 Activity<float> outputs, const std::array<float*, 2>& spares) {
     for (std::size_t layer = 1; layer < layers.size(); ++layer) {
-        Activity<float> out = layer + 1 < layers.size() ? Activity<float>{spares[layer % 2], kLanes} : outputs;
+        Activity<float> out = layer + 1 < layers.size() ? Activity<float>{spares[layer % 2], kWidth} : outputs;
         const Activity<const float> next{out.first, out.stride};
         const std::size_t inputs = layers[layer - 1];
         std::size_t left = layers[layer];
-        for (; left >= 4; left -= 4) weights = fire<4>(weights, inputs, in, out);
-        if (left == 3) weights = fire<3>(weights, inputs, in, out);
-        if (left == 2) weights = fire<2>(weights, inputs, in, out);
-        if (left == 1) weights = fire<1>(weights, inputs, in, out);
+        for (; left >= 4; left -= 4) weights = fire<4, kWidth>(weights, inputs, in, out);
+        if (left == 3) weights = fire<3, kWidth>(weights, inputs, in, out);
+        if (left == 2) weights = fire<2, kWidth>(weights, inputs, in, out);
+        if (left == 1) weights = fire<1, kWidth>(weights, inputs, in, out);
         in = next;
     }
-}
-
-void copySlots(std::size_t slots, std::size_t actors, Activity<const float> from, Activity<float> to) {
-    for (std::size_t n = 0; n < slots; ++n)
-        std::copy_n(from.first + (n * from.stride), actors, to.first + (n * to.stride));
 }
 
 thread_local orrery::Buffer<float> workspace;
@@ -150,19 +146,18 @@ void evaluateTiles(const NetworkJob& job) {
     float* weights = workspace.reserve((job.geneCount * kLanes) + (2 * layerFloats));
     const std::array spares{weights + (job.geneCount * kLanes), weights + (job.geneCount * kLanes) + layerFloats};
     if (job.actors < kLanes) {
-        // The slots beside these actors' are not ours to touch.
-        float* outputs = spares[(job.layers.size() - 1) % 2];
-        turnTile(job, job.genes, job.actors, weights);
-        copySlots(job.layers.front(), job.actors, {job.inputs, job.slotStride}, {spares[0], kLanes});
-        fireLayers(job.layers, weights, {spares[0], kLanes}, {outputs, kLanes}, spares);
-        copySlots(job.layers.back(), job.actors, {outputs, kLanes}, {job.outputs, job.slotStride});
+        // One actor's genes are a tile of one lane as they lie.
+        for (std::size_t actor = 0; actor < job.actors; ++actor) {
+            fireLayers<1>(job.layers, job.genes + (actor * job.geneStride), {job.inputs + actor, job.slotStride},
+                          {job.outputs + actor, job.slotStride}, spares);
+        }
         return;
     }
     for (std::size_t done = 0; done < job.actors; done += kLanes) {
         const std::size_t first = std::min(done, job.actors - kLanes);  // The last tile may overlap the one before.
-        turnTile(job, job.genes + (first * job.geneStride), kLanes, weights);
-        fireLayers(job.layers, weights, {job.inputs + first, job.slotStride}, {job.outputs + first, job.slotStride},
-                   spares);
+        turnTile(job, job.genes + (first * job.geneStride), weights);
+        fireLayers<kLanes>(job.layers, weights, {job.inputs + first, job.slotStride},
+                           {job.outputs + first, job.slotStride}, spares);
     }
 }
 

@@ -1,7 +1,7 @@
 #include "april/life/borders.h"
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 
 #include "april/life/life.h"
 
@@ -56,10 +56,8 @@ Points Borders::ghostsOf(const Kind& kind) const {
 }
 
 void Borders::swapGhosts(const Points& shown, Points& seen) const {
-    std::vector<std::size_t> all(shown.ids.size());
-    std::iota(all.begin(), all.end(), 0);
     territory_->showToWatchers(
-        all, [&](std::size_t i) { return shown.y[i]; },
+        std::views::iota(std::size_t{0}, shown.ids.size()), [&](std::size_t i) { return shown.y[i]; },
         [&](std::size_t i, orrery::Parcel& parcel) { parcel.put(Ghost{shown.ids[i], shown.x[i], shown.y[i]}); },
         [&](orrery::Parcel& parcel) {
             const auto ghost = parcel.take<Ghost>();

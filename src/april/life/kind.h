@@ -177,7 +177,6 @@ public:
     bool sensesItself = false;
     bool hasTableComponents = false;
     orrery::Table* table = nullptr;
-    const orrery::PointIndex* index = nullptr;  ///< That of its Whereabouts.
     LifeColumns columns;
     std::size_t firstOwnColumn = 0;  ///< From here on, the table's columns are the components'.
 

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include <orrery/run/export.h>
+#include <orrery/run/live_run.h>
 #include <orrery/run/timeline.h>
 #include <orrery/serve/serve.h>
 #include <orrery/space/field.h>
@@ -76,13 +77,6 @@ void printParameter(const Parameter& parameter) {
     fmt::print("  {:<30} {}{}\n", parameter.name + '=' + toString(parameter.value), parameter.description, range);
 }
 
-/// Every rank must ask.
-std::uint64_t countLiving(const Simulation& simulation) {
-    std::uint64_t living = 0;
-    for (const Table* table : simulation.all<Table>()) living += table->count();
-    return simulation.peers().sum(living);
-}
-
 ProgressBar::State progressOf(const LoadedModel& model, std::uint64_t living) {
     const Tick now = model.simulation->time();
     return {now, model.plan.ticks,
@@ -103,13 +97,13 @@ RunResult attend(const Program& program, const Arguments& arguments,
         shown.simulation = model.simulation;
         if (!bar && !arguments.quiet) bar.emplace([&] { return progressOf(shown, living); });
     };
-    options.keepGoing = [&](Tick) {
-        living = countLiving(*shown.simulation);
+    options.steer = [&](const LiveRun& live) {
+        living = 0;
+        for (const Population& population : live.result().populations) living += population.count;
         if (bar) bar->update();
-        return !Interruption::asked();
     };
+    options.keepGoing = [](Tick) { return !Interruption::asked(); };
     RunResult result = go(options);
-    living = countLiving(*shown.simulation);
     bar.reset();
 
     if (!arguments.quiet) printSummary(shown, result);
