@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include <orrery/engine/spelling.h>
+#include <orrery/space/territory.h>
 
 #include "run/input/formats.h"
 #include "scenario/raster.h"
@@ -57,10 +58,7 @@ public:
 private:
     [[nodiscard]] double cells() const { return static_cast<double>(blueprint_.world.bounds.cells()); }
 
-    [[nodiscard]] Lines ownLines() const {
-        const auto [first, last] = document_.request().peers.shareOf(blueprint_.world.bounds.height);
-        return {static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last)};
-    }
+    [[nodiscard]] Lines ownLines() const { return Territory(blueprint_.world.bounds, document_.request().peers).own(); }
 
     void checkName(const KeyPath& key, const std::string& name) const {
         const auto control = [](unsigned char letter) { return letter < ' ' || letter == 0x7f; };

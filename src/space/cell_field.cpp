@@ -55,8 +55,7 @@ void diffuseLine(const Real* values, Real* out, std::size_t line, const Bounds& 
 }  // namespace
 
 CellValues::CellValues(std::string name, Bounds bounds, ValueType type, Territory* territory)
-    : Field(std::move(name), bounds),
-      territory_(territory),
+    : Field(std::move(name), bounds, territory),
       type_(type),
       size_(bounds.cells() * withValueType(type, [](auto value) { return sizeof value; })) {
     values_.reserve(size_);
@@ -67,8 +66,6 @@ decltype(auto) CellValues::withValues(const Visit& visit) const {
     return withValueType(
         type_, [&]<class T>(T) { return visit(std::span(reinterpret_cast<T*>(values_.data()), bounds().cells())); });
 }
-
-Lines CellValues::ownLines() const { return territory_ == nullptr ? Field::ownLines() : territory_->own(); }
 
 std::uint64_t CellValues::digest() const {
     std::uint64_t sum = 0;
@@ -90,10 +87,10 @@ void CellValues::load(const Archive& archive) {
 }
 
 void CellValues::split() {
-    if (territory_ == nullptr) return;
+    if (territory() == nullptr) return;
     loans_.clear();
     wasFetched_ = false;
-    if (!std::exchange(isSplit_, true)) territory_->releaseForeignLines(*this);
+    if (!std::exchange(isSplit_, true)) territory()->releaseForeignLines(*this);
 }
 
 std::byte* CellValues::fetch(Cell cell, const Extent& space) {
@@ -128,15 +125,15 @@ void CellValues::borrow(const std::vector<Cell>& cells) {
 
 void CellValues::fetchAll(const Extent& space) {
     space.model().requireTogether("reading a whole field");
-    if (territory_ == nullptr) return;
-    if (std::exchange(isSplit_, false)) territory_->fillAllLines(*this);
+    if (territory() == nullptr) return;
+    if (std::exchange(isSplit_, false)) territory()->fillAllLines(*this);
     wasFetched_ = true;
 }
 
 void CellValues::changeOwnLines(const std::function<void()>& change) {
     if (!wasFetched_) split();
     change();
-    if (wasFetched_) territory_->fillAllLines(*this);
+    if (wasFetched_) territory()->fillAllLines(*this);
 }
 
 void CellValues::forEachLine(const Workers& workers, const std::function<void(std::uint32_t)>& visit) const {
@@ -209,8 +206,8 @@ void CellValues::diffuse(double share, Neighbourhood around, const Workers& work
     next_.reserve(size_);
     changeOwnLines([&] {
         if (isSplit_) {
-            territory_->setReach(0.5);
-            territory_->fillHalo(*this);
+            territory()->setReach(0.5);
+            territory()->fillHalo(*this);
         }
         withValues([&]<class T>(std::span<T> cells) {
             if constexpr (std::floating_point<T>) {

@@ -32,71 +32,78 @@ CellAmounts mappedAt(const EnergyFieldSpec& spec, std::size_t cell) {
             .cap = cap};
 }
 
-/// Returns the largest cap of any one cell.
-Energy checkSpec(const std::string& name, const Bounds& bounds, const EnergyFieldSpec& spec,
-                 const Simulation& simulation) {
-    const auto require = [&](bool holds, const std::string& problem) {
-        if (!holds) throw std::invalid_argument(fmt::format("field '{}' {}", name, problem));
-    };
-    require(bounds.valid(), "has no cells, or too many");
-    require(spec.start <= spec.cap || spec.maps != nullptr,
-            fmt::format("starts at {}, above its cap of {}", spec.start, spec.cap));
-    Energy largest = spec.cap;
-    if (spec.maps) {
-        require(!spec.patches, "cannot have both patches and maps");
-        const Territory* territory = Territory::of(simulation);
-        const CellBlock own = cellsOf(bounds, territory == nullptr ? Lines{0, bounds.height} : territory->own());
-        for (const auto* map : {&spec.maps->start, &spec.maps->growth, &spec.maps->cap}) {
-            const CellBlock given{spec.maps->first, map->size()};
-            require(
-                map->empty() || (given.first <= own.first && given.end() >= own.end() && given.end() <= bounds.cells()),
-                "has a map of another size than the world");
-        }
-        largest = 0;
-        std::string problem;
-        for (std::size_t cell = own.first; cell < own.end() && problem.empty(); ++cell) {
-            const CellAmounts at = mappedAt(spec, cell);
-            largest = std::max(largest, at.cap);
-            if (at.start <= at.cap) continue;
-            problem = fmt::format("starts at {}, above its cap of {}, at x = {}, y = {}", at.start, at.cap,
-                                  cell % bounds.width, cell / bounds.width);
-        }
-        problem = simulation.peers().firstText(problem);
-        require(problem.empty(), problem);
-        largest = simulation.peers().fold(largest, std::ranges::max);
+/// What a spec comes to over the whole world.
+struct FieldSurvey {
+    Energy start = 0;  ///< In all cells together.
+    Energy largestGrowth = 0;
+    Energy largestCap = 0;
+};
+
+void requireOf(const Field& field, bool holds, std::string_view problem) {
+    if (!holds) throw std::invalid_argument(fmt::format("field '{}' {}", field.name(), problem));
+}
+
+FieldSurvey surveyMaps(const Field& field, const EnergyFieldSpec& spec, const Peers& peers) {
+    const Bounds& bounds = field.bounds();
+    const CellBlock own = cellsOf(bounds, field.ownLines());
+    requireOf(field, !spec.patches, "cannot have both patches and maps");
+    for (const auto* map : {&spec.maps->start, &spec.maps->growth, &spec.maps->cap}) {
+        const CellBlock given{spec.maps->first, map->size()};
+        const bool fits = given.first <= own.first && given.end() >= own.end() && given.end() <= bounds.cells();
+        requireOf(field, map->empty() || fits, "has a map of another size than the world");
     }
+    FieldSurvey survey;
+    std::string problem;
+    for (std::size_t cell = own.first; cell < own.end() && problem.empty(); ++cell) {
+        const CellAmounts at = mappedAt(spec, cell);
+        survey.start += at.start;
+        survey.largestGrowth = std::max(survey.largestGrowth, at.growth);
+        survey.largestCap = std::max(survey.largestCap, at.cap);
+        if (at.start <= at.cap) continue;
+        problem = fmt::format("starts at {}, above its cap of {}, at x = {}, y = {}", at.start, at.cap,
+                              cell % bounds.width, cell / bounds.width);
+    }
+    problem = peers.firstText(problem);
+    requireOf(field, problem.empty(), problem);
+    return peers.fold(survey, [](const FieldSurvey& a, const FieldSurvey& b) {
+        return FieldSurvey{a.start + b.start, std::max(a.largestGrowth, b.largestGrowth),
+                           std::max(a.largestCap, b.largestCap)};
+    });
+}
+
+/// Throws std::invalid_argument if the spec makes no sense.
+FieldSurvey surveySpec(const Field& field, const EnergyFieldSpec& spec, const Peers& peers) {
+    const Bounds& bounds = field.bounds();
+    requireOf(field, bounds.valid(), "has no cells, or too many");
+    if (spec.maps) return surveyMaps(field, spec, peers);
+    requireOf(field, spec.start <= spec.cap, fmt::format("starts at {}, above its cap of {}", spec.start, spec.cap));
+    FieldSurvey survey{spec.start * bounds.cells(), std::min(spec.growth, spec.cap), spec.cap};
     if (spec.patches && spec.cap <= EnergyField::kMaxCap) {
-        require(spec.patches->cover > 0 && spec.patches->cover <= 1, "needs a cover above 0 and at most 1");
-        require(spec.patches->size >= 1 && std::isfinite(spec.patches->size), "needs patches at least 1 cell wide");
+        const auto [cover, size] = *spec.patches;
+        requireOf(field, cover > 0 && cover <= 1, "needs a cover above 0 and at most 1");
+        requireOf(field, size >= 1 && std::isfinite(size), "needs patches at least 1 cell wide");
         const std::uint64_t fertile = FertileCells::count(bounds, *spec.patches);
-        largest = ((spec.cap * bounds.cells()) + fertile - 1) / fertile;
+        survey.largestCap = ((spec.cap * bounds.cells()) + fertile - 1) / fertile;
     }
-    require(largest <= EnergyField::kMaxCap,
-            fmt::format("would hold {} in one cell; the most is {}", largest, EnergyField::kMaxCap));
-    return largest;
+    return survey;
 }
 
 }  // namespace
 
 EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec& spec, Simulation& simulation)
-    : Field(std::move(name), bounds),
-      spec_(spec),
-      largestCap_(checkSpec(this->name(), bounds, spec, simulation)),
-      ledger_(&simulation.ledger()),
-      territory_(Territory::of(simulation)) {
-    const std::uint64_t cells = bounds.cells();
+    : Field(std::move(name), bounds, Territory::of(simulation)), spec_(spec), ledger_(&simulation.ledger()) {
+    const FieldSurvey survey = surveySpec(*this, spec, simulation.peers());
+    largestCap_ = survey.largestCap;
+    requireOf(*this, largestCap_ <= kMaxCap,
+              fmt::format("would hold {} in one cell; the most is {}", largestCap_, kMaxCap));
     if (simulation.find(this->name()) != nullptr) {
         throw std::invalid_argument(fmt::format("the name '{}' is taken", this->name()));
     }
+    requireOf(*this, survey.start <= ledger_->free(),
+              fmt::format("needs {} energy to start, but only {} is free", survey.start, ledger_->free()));
+    const std::uint64_t cells = bounds.cells();
     const CellBlock own = cellsOf(bounds, ownLines());
-    Energy price = spec.maps ? 0 : spec.start * own.size;
-    for (std::size_t cell = own.first; spec.maps && cell < own.end(); ++cell) price += mappedAt(spec, cell).start;
-    price = simulation.peers().sum(price);
-    if (price > ledger_->free()) {
-        throw std::invalid_argument(fmt::format("field '{}' needs {} energy to start, but only {} is free",
-                                                this->name(), price, ledger_->free()));
-    }
-    spec_.growth = std::min(spec.growth, spec.cap);
+    spec_.growth = survey.largestGrowth;
     if (largestCap_ > std::numeric_limits<std::uint8_t>::max()) planes_.emplace<Planes<std::uint16_t>>();
     if (largestCap_ > std::numeric_limits<std::uint16_t>::max()) planes_.emplace<Planes<std::uint32_t>>();
     const auto fill = [&]<class Amount>(Planes<Amount>& planes) {
@@ -108,17 +115,15 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
             return;
         }
         if (spec.maps) {
-            spec_ = {.cap = largestCap_};
+            spec_ = {.growth = survey.largestGrowth, .cap = largestCap_};
             planes.growths.reserve(cells + 1);
             planes.caps.reserve(cells + 1);
             for (std::size_t cell = own.first; cell < own.end(); ++cell) {
                 const CellAmounts at = mappedAt(spec, cell);
-                spec_.growth = std::max(spec_.growth, at.growth);
                 amounts[cell] = static_cast<Amount>(at.start);
                 planes.growths[cell] = static_cast<Amount>(at.growth);
                 planes.caps[cell] = static_cast<Amount>(at.cap);
             }
-            spec_.growth = simulation.peers().fold(spec_.growth, std::ranges::max);
             return;
         }
         if (!spec_.patches) {
@@ -132,10 +137,8 @@ EnergyField::EnergyField(std::string name, Bounds bounds, const EnergyFieldSpec&
         fertile.deal(spec_.cap * cells, planes.caps.reserve(cells + 1));
     };
     std::visit(fill, planes_);
-    ledger_->bookDrawn(price);
+    ledger_->bookDrawn(survey.start);
 }
-
-Lines EnergyField::ownLines() const { return territory_ == nullptr ? Field::ownLines() : territory_->own(); }
 
 std::vector<std::span<std::byte>> EnergyField::planes() {
     std::vector<std::span<std::byte>> all;
@@ -148,7 +151,7 @@ std::vector<std::span<std::byte>> EnergyField::planes() {
 }
 
 bool EnergyField::isInside(Cell cell) const {
-    if (territory_ != nullptr) territory_->requireInSight({&cell, 1});
+    if (territory() != nullptr) territory()->requireInSight({&cell, 1});
     return cell < bounds().cells();
 }
 
@@ -184,7 +187,7 @@ Energy EnergyField::harvest(Cell cell, Energy& account, Energy most) {
 }
 
 void EnergyField::fullness(std::span<const Cell> cells, std::span<float> shares) const {
-    if (territory_ != nullptr) territory_->requireInSight(cells);
+    if (territory() != nullptr) territory()->requireInSight(cells);
     withPlanes([&](const auto& planes) {
         constexpr std::size_t kPiece = 256;
         alignas(64) std::array<int, kPiece> amounts;

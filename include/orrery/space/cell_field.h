@@ -33,7 +33,6 @@ public:
     [[nodiscard]] Number total() const override;
     [[nodiscard]] double ceiling() const override;
     void read(Cell first, std::span<double> values) const override;
-    [[nodiscard]] Lines ownLines() const override;
     [[nodiscard]] std::vector<std::span<std::byte>> planes() override { return {bytes()}; }
     [[nodiscard]] std::uint64_t digest() const override;
     void save(Archive& archive) const override;
@@ -63,7 +62,6 @@ private:
     void takeOverDrafts(const Workers& workers) const;
     void borrow(const std::vector<Cell>& cells);
 
-    Territory* territory_;
     bool isSplit_ = false;
     bool wasFetched_ = false;  ///< Whether code may hold a span of all the cells.
     /// The cells that all ranks have fetched, with the bits of those that another owns.

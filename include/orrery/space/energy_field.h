@@ -25,7 +25,7 @@ struct FieldMaps {
     std::vector<std::uint32_t> start = {};
     std::vector<std::uint32_t> growth = {};
     std::vector<std::uint32_t> cap = {};
-    /// The cell that they begin with. A rank need only give its own lines: at first, its Peers::shareOf() the height.
+    /// The cell that they begin with. A rank need only give its own lines: at first, those of a new Territory.
     Cell first = 0;
 };
 
@@ -92,7 +92,6 @@ public:
     [[nodiscard]] Number total() const override { return energyHeld(); }
     [[nodiscard]] double ceiling() const override { return static_cast<double>(largestCap_); }
     void read(Cell first, std::span<double> values) const override;
-    [[nodiscard]] Lines ownLines() const override;
     [[nodiscard]] std::vector<std::span<std::byte>> planes() override;
     [[nodiscard]] std::uint64_t digest() const override;
     [[nodiscard]] Energy energyHeld() const override;
@@ -105,9 +104,8 @@ private:
 
     std::variant<Planes<std::uint8_t>, Planes<std::uint16_t>, Planes<std::uint32_t>> planes_;
     EnergyFieldSpec spec_;
-    Energy largestCap_;
+    Energy largestCap_ = 0;
     Ledger* ledger_;
-    const Territory* territory_ = nullptr;  ///< Null unless the world is spread.
 };
 
 /// One tick's growth of all these fields. If the free pool cannot pay for all of it, the pool is used up, and each cell

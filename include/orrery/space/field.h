@@ -14,7 +14,9 @@ namespace orrery {
 /// A value in every cell, as recorders and viewers see it.
 class Field : public Part {
 public:
-    Field(std::string name, Bounds bounds) : Part(std::move(name)), bounds_(bounds) {}
+    /// `territory` is null unless the world is spread over ranks.
+    Field(std::string name, Bounds bounds, Territory* territory = nullptr)
+        : Part(std::move(name)), bounds_(bounds), territory_(territory) {}
 
     [[nodiscard]] const Bounds& bounds() const { return bounds_; }
 
@@ -28,14 +30,18 @@ public:
     virtual void read(Cell first, std::span<double> values) const = 0;
 
     /// All, unless the world is spread over ranks.
-    [[nodiscard]] virtual Lines ownLines() const { return {0, bounds_.height}; }
+    [[nodiscard]] Lines ownLines() const;
 
     /// For a Territory: each array that has a value for every cell. A rank touches only its own lines and halo, and so
     /// the rest takes no memory.
     [[nodiscard]] virtual std::vector<std::span<std::byte>> planes() { return {}; }
 
+protected:
+    [[nodiscard]] Territory* territory() const { return territory_; }
+
 private:
     Bounds bounds_;
+    Territory* territory_;
 };
 
 }  // namespace orrery
