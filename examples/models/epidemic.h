@@ -56,9 +56,7 @@ struct Epidemic : Model {
     }
 
     void cutContacts() {
-        for (const Edge& edge : contacts.edgeList().edges) {
-            if (random().chance(lockdownShare)) contacts.unlink(edge.from, edge.to);
-        }
+        contacts.unlinkIf([&](const Edge&) { return random().chance(lockdownShare); });
     }
 
     [[nodiscard]] Row count(Health state) const {

@@ -45,13 +45,11 @@ struct Foraging : Model {
             if (scent.at(there) >= scent.at(here)) foragers.moveTo(me, there);
             if (const Agent berry = berries.pickIn(here, me.random())) me.claim(berries.id(berry));
         };
-        const auto settle = [&](Agent forager, Id claimed) {
-            if (const Agent berry = berries.find(claimed)) {
-                berries.remove(berry);
-                meals[forager] += 1;
-            }
+        const auto eat = [&](Agent forager, Agent berry) {
+            berries.remove(berry);
+            meals[forager] += 1;
         };
-        foragers.simultaneously(decide, settle);
+        foragers.simultaneously(decide, berries, eat);
     }
 };
 

@@ -62,9 +62,15 @@ Agents::~Agents() {
 }
 
 void Agents::updateProperties() {
-    // Stamps are odd, so no handle has an even one.
-    stampToChange_ = model_->simultaneous_ ? Stamp{2} : stamp_;
+    allowChanges(!model_->isSimultaneous());
     for (AnyProperty* property : properties_) property->update();
+}
+
+void Agents::allowChanges(bool allowed) {
+    // Stamps are odd, so no handle has an even one.
+    const Stamp stamp = allowed ? stamp_ : Stamp{2};
+    stampToChange_ = stamp;
+    for (AnyProperty* property : properties_) property->stampToChange_ = stamp;
 }
 
 AnyProperty::AnyProperty(Agents& kind, std::string name, ValueType type, ColumnOptions options)
@@ -101,6 +107,11 @@ Row Agents::countOnEachRank(const std::function<Row(Row, Row)>& countRows) const
     return model_->spread() == nullptr ? countRows(0, table_->rows()) : model_->spread()->count(*this, countRows);
 }
 
+Row Agents::countOnAllRanks() const {
+    if (model_->isMeeting()) model_->requireTogether("count()");
+    return table_->count() + share_.elsewhere;
+}
+
 void Agents::prepareLoop() const {
     if (model_->isSimultaneous()) {
         ModelRanks::lookAtAll(*this);
@@ -129,8 +140,7 @@ Agent Agents::pick(Random& random) const {
     }
 }
 
-void Agents::narrowPicks() const {
-    if (survivors_.size() + table_->rows() - surveyed_ <= (8ULL * table_->count()) + 64) return;
+void Agents::listSurvivors() const {
     std::erase_if(survivors_, [this](Row row) { return !table_->alive(row); });
     for (; surveyed_ < table_->rows(); ++surveyed_) {
         if (table_->alive(surveyed_)) survivors_.push_back(surveyed_);

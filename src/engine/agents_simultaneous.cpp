@@ -4,23 +4,15 @@
 
 #include <algorithm>
 #include <cstring>
-#include <stdexcept>
 #include <utility>
 
 #include "engine/bucket_sort.h"
-#include "engine/model_ranks.h"
+#include "engine/claims.h"
 
 namespace orrery {
 namespace {
 
 constexpr Row kTurnsAtOnce = 1024;
-
-struct FiledClaim {
-    std::uint64_t lot;
-    Row row;
-    Row nth;  ///< So that one agent's claims keep the order in which it filed them.
-    std::uint64_t what;
-};
 
 /// Lots are evenly spread, so that few share a bucket.
 void sortByLot(std::vector<FiledClaim>& claims) {
@@ -35,63 +27,53 @@ void sortByLot(std::vector<FiledClaim>& claims) {
     }
 }
 
-/// Each in order of row, and so of id.
-struct Requests {
-    std::vector<Row> parents;
-    std::vector<Row> dying;
-    std::vector<FiledClaim> claims;
-};
-
-template <class Request>
-Requests sortOut(const std::vector<std::vector<Request>>& stretches, const Table& table, const Draws& ranks) {
-    Requests all;
-    for (const std::vector<Request>& stretch : stretches) {
-        for (const auto& [kind, row, what] : stretch) {
-            if (kind == Request::Kind::Claim) {
-                all.claims.push_back({ranks.rank(table.ids()[row]), row, static_cast<Row>(all.claims.size()), what});
-            } else {
-                (kind == Request::Kind::Birth ? all.parents : all.dying).push_back(row);
-            }
-        }
-    }
-    return all;
-}
-
 }  // namespace
 
-void Agents::runSimultaneously(const Stretch& stretch, const Settle& settle) {
-    constexpr Row kCopiesAtOnce = 16384;
+template <class Item, class ParentOf>
+void Agents::orderByLine(std::vector<Item>& births, const ParentOf& parentOf) const {
+    if (births.empty() || !hasLines()) return;
+    const auto line = [&](const Item& birth) { return lineOf(parentOf(birth)); };
+    sortIntoBuckets(births, line(std::ranges::max(births, {}, line)) + 1, line);
+}
 
-    std::vector<FiledClaim> claims;
-    std::vector<ModelRanks::Claim> toShare;
+void Agents::runSimultaneously(const Stretch& stretch,
+                               const std::function<void(std::vector<FiledClaim>&)>& takeClaims) {
+    constexpr Row kCopiesAtOnce = 16384;
+    using Kind = Turn::Request::Kind;
+
     const auto commit = [&](const Draws& ranks) {
-        auto [parents, dying, filed] = sortOut(requests_, *table_, ranks);
-        claims = std::move(filed);
-        orderByLine(parents);
-        reviewDrafts(actors(), ranks);
+        // Each in order of row, and so of id.
+        std::vector<Row> parents;
+        std::vector<Birth> births;
+        std::vector<Row> dying;
+        std::vector<FiledClaim> claims;
+        const auto sortOut = [&](Kind kind, Row row, std::uint64_t what) {
+            if (kind == Kind::Claim) {
+                claims.push_back({ranks.rank(table_->ids()[row]), row, static_cast<Row>(claims.size()), what});
+            } else if (kind == Kind::BirthAtSite) {
+                births.push_back({row, static_cast<std::uint32_t>(what)});
+            } else {
+                (kind == Kind::Birth ? parents : dying).push_back(row);
+            }
+        };
+        for (const std::vector<Turn::Request>& some : requests_) {
+            for (const Turn::Request& request : some) sortOut(request.kind, request.row, request.what);
+        }
+        contestSites(actors(), births, ranks);
+        orderByLine(parents, std::identity());
+        orderByLine(births, std::mem_fn(&Birth::parent));
+        reviewDrafts(actors());
         model_->simulation().workers().parallelFor(
             actors(), kCopiesAtOnce,
             [&](std::size_t first, std::size_t last, int) { copyColumns(first, last, false); });
         giveBirths(parents);
+        giveBirthsAtSites(births);
         for (const Row row : dying) remove(at(row));
-        if (claims.empty()) return;
-        if (!settle) {
-            throw std::logic_error("an agent made a claim, but simultaneously() was given no function to settle it");
-        }
-        sortByLot(claims);
-        if (model_->spread() == nullptr) return;
-        for (const FiledClaim& claim : claims) toShare.push_back({claim.lot, table_->ids()[claim.row], claim.what});
+        if (!claims.empty()) sortByLot(claims);
+        takeClaims(claims);
     };
     const auto rules = [&](const Draws& draws) { runRules(stretch, draws); };
     model_->updateAtOnce(Model::Changing::Agents, std::cref(rules), std::cref(commit));
-    if (!settle) return;
-    if (ModelRanks* spread = model_->spread()) {
-        spread->settle(*this, toShare, settle);
-        return;
-    }
-    for (const FiledClaim& claim : claims) {
-        if (table_->alive(claim.row)) settleClaim(at(claim.row), claim.what, settle);
-    }
 }
 
 void Agents::copyColumns(std::size_t first, std::size_t last, bool toDrafts) {
@@ -126,12 +108,6 @@ void Agents::runRules(const Stretch& stretch, const Draws& draws) {
     });
 }
 
-void Agents::orderByLine(std::vector<Row>& parents) const {
-    if (!hasLines() || parents.empty()) return;
-    const auto line = [this](Row row) { return lineOf(row); };
-    sortIntoBuckets(parents, line(std::ranges::max(parents, {}, line)) + 1, line);
-}
-
 void Agents::giveBirths(std::span<const Row> parents) {
     Simulation& simulation = model_->simulation();
     const Peers& peers = simulation.peers();
@@ -157,9 +133,12 @@ void Agents::giveBirths(std::span<const Row> parents) {
     skipTo(place.total);
 }
 
-void Agents::settleClaim(Agent claimant, std::uint64_t what, const Settle& settle) {
-    table_->makeRoom(kBirthRoom);
-    settle(claimant, what);
+void Agents::giveBirthsAtSites(std::span<const Birth> births) {
+    Simulation& simulation = model_->simulation();
+    const Peers::Place place = simulation.peers().lineUp(births.size());
+    simulation.takeIds(place.before);
+    for (const auto& [parent, site] : births) admitAt(table_->addCopy(newId(), parent), site);
+    simulation.takeIds(place.total - place.before - births.size());
 }
 
 }  // namespace orrery

@@ -106,11 +106,12 @@ void Model::withFixedVariables(std::string_view during, const std::function<void
 }
 
 void Model::requireTogether(std::string_view what) const {
-    if (spread_ && (simultaneous_ || spread_->isCounting())) {
-        throw CannotSpread(
-            fmt::format("{} inside {} cannot be spread over ranks; do it beforehand, or run this model as one process",
-                        what, simultaneous_ ? "a rule" : "the test of a count()"));
-    }
+    if (!spread_ || (phase_ == Phase::Sequential && !spread_->isCounting())) return;
+    std::string_view where = "the test of a count()";
+    if (isSimultaneous()) where = "a rule";
+    if (isMeeting()) where = "a meeting";
+    throw CannotSpread(fmt::format(
+        "{} inside {} cannot be spread over ranks; do it beforehand, or run this model as one process", what, where));
 }
 
 void Model::keepOwnAgents() const {
@@ -167,18 +168,11 @@ void Model::updateAtOnce(Changing what, const std::function<void(const Draws&)>&
     const std::uint64_t seed = combine(simulation_->seed(), updates_++);
     const auto runRules = [&] {
         for (Agents* kind : kinds_) {
-            kind->refreshIndex();
+            if (kind->watched()) kind->refreshIndex();
             kind->narrowPicks();
         }
-        setSimultaneous(true);
-        try {
-            const auto runAll = [&] { rules({seed, time(), Purpose("turns")}); };
-            withFixedVariables("a simultaneous rule", std::cref(runAll));
-        } catch (...) {
-            setSimultaneous(false);
-            throw;
-        }
-        setSimultaneous(false);
+        const auto runAll = [&] { rules({seed, time(), Purpose("turns")}); };
+        inPhase(Phase::Simultaneous, std::cref(runAll));
     };
     const auto commitDrafts = [&] { commit({seed, time(), Purpose("claims")}); };
     if (spread_) {
@@ -189,12 +183,28 @@ void Model::updateAtOnce(Changing what, const std::function<void(const Draws&)>&
     }
 }
 
-void Model::setSimultaneous(bool simultaneous) {
-    simultaneous_ = simultaneous;
-    for (Agents* kind : kinds_) kind->updateProperties();
+void Model::inPhase(Phase phase, const std::function<void()>& work) {
+    const auto enter = [&](Phase next) {
+        phase_ = next;
+        if (phase != Phase::Simultaneous) return;
+        for (Agents* kind : kinds_) kind->allowChanges(next == Phase::Sequential);
+    };
+    enter(phase);
+    try {
+        withFixedVariables(isMeeting() ? "a meeting" : "a simultaneous rule", work);
+    } catch (...) {
+        enter(Phase::Sequential);
+        throw;
+    }
+    enter(Phase::Sequential);
 }
 
-void Model::refuseSharedChange() {
+void Model::refuseSharedChange() const {
+    if (isMeeting()) {
+        throw std::logic_error(
+            "a meeting changes only its two agents, and draws no random numbers: do the rest in a rule, or settle the "
+            "claims with simultaneously(rule, settle)");
+    }
     throw std::logic_error(
         "in a simultaneous update an agent changes only itself: draw from its Turn's random(), read fields with at(), "
         "and claim() the rest");

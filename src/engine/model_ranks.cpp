@@ -136,16 +136,19 @@ void ModelRanks::beginTick() {
 
 void ModelRanks::expectNewcomer(const Agents& kind) {
     model_->requireTogether("adding an agent");
-    // So that no rank holds all of a large population as it is set up. A grid that counts its cells needs them, though.
+    // So that no rank holds all of a large population as it is set up. A set-up that searches it needs all, though.
     const bool settingUp = model_->parameters_ != nullptr;
-    if (settingUp && kind.table_->rows() - kind.share_.ownRows >= kRound &&
-        std::ranges::none_of(kinds(), &Agents::watched)) {
-        keepOwn();
-    }
+    if (settingUp && !wasSearched_ && kind.table_->rows() - kind.share_.ownRows >= kRound) keepOwn();
     if (!model_->isWhole_ && kind.table_->room() < kLoanRoom) kind.table_->makeRoom(2 * kLoanRoom);
 }
 
+void ModelRanks::expectSearch(std::string_view what) {
+    model_->requireWhole(what);
+    wasSearched_ = true;
+}
+
 void ModelRanks::openHalo() {
+    hasGhosts_ = true;
     for (Agents* kind : kinds()) {
         Table& table = *kind->table_;
         if (kind->share_.allInSight) {
@@ -169,6 +172,7 @@ void ModelRanks::closeHalo() {
         for (const Row row : std::exchange(kind->share_.ghosts, {})) kind->table_->dismiss(row);
         sendHome(*kind);
     }
+    hasGhosts_ = false;
     regroup();
 }
 
@@ -190,6 +194,18 @@ bool ModelRanks::wasTooNarrow() {
     return narrow;
 }
 
+bool ModelRanks::seesEnough(const std::function<void()>& work) {
+    std::exception_ptr failure;
+    try {
+        work();
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    if (wasTooNarrow()) return false;
+    if (failure) std::rethrow_exception(failure);
+    return true;
+}
+
 void ModelRanks::update(Model::Changing what, const std::function<void()>& rules, const std::function<void()>& commit) {
     // While each rank has all the agents, cells need no ghosts.
     const bool withGhosts = what == Model::Changing::Agents || !model_->isWhole_;
@@ -198,16 +214,7 @@ void ModelRanks::update(Model::Changing what, const std::function<void()>& rules
     while (true) {
         for (const auto& land : lands_) land->openHalo();
         if (withGhosts) openHalo();
-        std::exception_ptr failure;
-        try {
-            rules();
-        } catch (...) {
-            failure = std::current_exception();
-        }
-        if (!wasTooNarrow()) {
-            if (failure) std::rethrow_exception(failure);
-            break;
-        }
+        if (seesEnough(rules)) break;
         if (withGhosts) closeHalo();
     }
     // Only here are births and deaths each rank's own.
@@ -221,16 +228,18 @@ Row ModelRanks::count(const Agents& kind, const std::function<Row(Row, Row)>& co
     model_->requireTogether("count(test)");
     Simulation& simulation = model_->simulation();
     Row own = 0;
+    const auto countOwn = [&] {
+        own = countRows(0, kind.share_.ownRows);
+        const Table::Homes homeOf = landOf(kind).homesOf(kind.table());
+        for (Row row = kind.share_.ownRows; row < kind.table().rows(); ++row) {
+            if (homeOf(row) == peers().rank()) own += countRows(row, row + 1);
+        }
+    };
     simulation.onOwnShare([&] {
         const std::uint64_t stream = simulation.stream().state();
         isCounting_ = true;
-        model_->withFixedVariables("the test of a count()", [&] {
-            own = countRows(0, kind.share_.ownRows);
-            const Table::Homes homeOf = landOf(kind).homesOf(kind.table());
-            for (Row row = kind.share_.ownRows; row < kind.table().rows(); ++row) {
-                if (homeOf(row) == peers().rank()) own += countRows(row, row + 1);
-            }
-        });
+        while (!seesEnough([&] { model_->withFixedVariables("the test of a count()", countOwn); })) {
+        }
         if (simulation.stream().state() != stream) model_->requireTogether("drawing from random()");
         isCounting_ = false;
     });

@@ -11,6 +11,7 @@
 #include <orrery/engine/id_hash.h>
 
 #include "engine/borderland.h"
+#include "engine/claims.h"
 
 namespace orrery {
 
@@ -21,12 +22,6 @@ namespace orrery {
 /// the agents that it adds, and those that it borrows from their owners. They lie after a table's own rows.
 class ModelRanks {
 public:
-    struct Claim {
-        std::uint64_t lot;
-        Id claimant;
-        std::uint64_t what;
-    };
-
     explicit ModelRanks(Model& model);
 
     [[nodiscard]] Model& model() const { return *model_; }
@@ -54,6 +49,8 @@ public:
     void beginTick();
     /// Before a common row is added.
     void expectNewcomer(const Agents& kind);
+    /// Before a search outside a rule. Throws CannotSpread unless the model is whole, and keeps it so during set-up.
+    void expectSearch(std::string_view what);
 
     // Simultaneous updates
 
@@ -62,6 +59,7 @@ public:
     /// For a rule that may read any of a kind, on any worker. Unless all are in sight it throws, to end a rule that
     /// will be run again.
     static void lookAtAll(const Agents& kind);
+    [[nodiscard]] bool hasGhosts() const { return hasGhosts_; }
 
     /// Adds up what each rank counts among its own agents.
     [[nodiscard]] Row count(const Agents& kind, const std::function<Row(Row, Row)>& countRows);
@@ -73,15 +71,20 @@ public:
     [[nodiscard]] Agent find(const Agents& kind, Id id);
     [[nodiscard]] Agent pick(const Agents& kind, Random& random);
 
+    /// Takes out the claims for meetings that this rank cannot hold alone: those on another's agent, and those that
+    /// must wait because one of their two agents has such a meeting first. The rest touch nobody whom those have
+    /// changed.
+    [[nodiscard]] std::vector<SharedClaim> takeShared(const Agents& kind, const Agents& targets,
+                                                      std::vector<FiledClaim>& claims) const;
     /// Settles all ranks' claims on every rank. `own` are in order of their lots.
-    void settle(Agents& kind, std::span<const Claim> own, const Agents::Settle& settle);
+    void settle(Agents& kind, std::span<const SharedClaim> own, const Agents::Settle& settle);
     /// Before the event of an agent.
     void expectEventOf(Id owner);
 
     /// Counts the rounds of claims and events, and says what the present one is about, so that a field can fetch the
     /// likely cells at once.
     [[nodiscard]] std::uint64_t round() const { return round_; }
-    [[nodiscard]] std::span<const Claim> claims() const { return claims_; }
+    [[nodiscard]] std::span<const SharedClaim> claims() const { return claims_; }
     void forEachCommonRow(const Borderland& land, const std::function<void(const Table&, Row)>& visit) const;
 
 private:
@@ -101,6 +104,8 @@ private:
     void openHalo();
     void closeHalo();
     [[nodiscard]] bool wasTooNarrow();
+    /// Runs `work`, which changes nothing. False if it must be run again, because it has looked too far on some rank.
+    [[nodiscard]] bool seesEnough(const std::function<void()>& work);
 
     [[nodiscard]] bool mayBeElsewhere(Id id) const;
     /// Makes those of the ids that live common, whatever their kinds.
@@ -112,9 +117,11 @@ private:
     std::vector<std::unique_ptr<Borderland>> lands_;  ///< The last takes those who have no place.
     Id firstNewborn_ = kNoId;
     bool isCounting_ = false;
+    bool hasGhosts_ = false;
+    bool wasSearched_ = false;
     IdHash<bool> asked_;  ///< Since the last regroup(). Each is a common row, or nobody.
     std::uint64_t round_ = 0;
-    std::vector<Claim> claims_;
+    std::vector<SharedClaim> claims_;
     std::vector<Id> eventOwners_;  ///< Of this tick, in order.
     std::size_t nextEvent_ = 0;
     std::size_t eventsBorrowed_ = 0;

@@ -37,7 +37,7 @@ void ModelRanks::borrow(std::span<const Id> ids) {
 
 Agent ModelRanks::find(const Agents& kind, Id id) {
     const Table& table = kind.table();
-    if (isCounting_) model_->requireTogether("finding an agent");
+    if (!model_->isSimultaneous()) model_->requireTogether("finding an agent");
     const Row here = table.find(id);
     if (model_->isSimultaneous()) {
         if (here == kNoRow && id != kNoId) lookAtAll(kind);
@@ -52,7 +52,7 @@ Agent ModelRanks::find(const Agents& kind, Id id) {
 }
 
 Agent ModelRanks::pick(const Agents& kind, Random& random) {
-    if (isCounting_) model_->requireTogether("picking an agent");
+    if (!model_->isSimultaneous()) model_->requireTogether("picking an agent");
     // One process draws from rows that include those of the dead, whose ids are known nowhere.
     const auto common = kind.table().ids().subspan(kind.share_.ownRows);
     if (kind.share_.removed != kind.share_.removedBefore ||
@@ -92,22 +92,70 @@ void ModelRanks::beginRound(std::span<const Id> ids) {
     for (const Agents* kind : kinds()) kind->table_->makeRoom(2 * kLoanRoom);
 }
 
-void ModelRanks::settle(Agents& kind, std::span<const Claim> own, const Agents::Settle& settle) {
+std::vector<SharedClaim> ModelRanks::takeShared(const Agents& kind, const Agents& targets,
+                                                std::vector<FiledClaim>& claims) const {
+    const auto toShare = [&](const FiledClaim& claim) {
+        return SharedClaim{claim.lot, kind.table().ids()[claim.row], claim.what};
+    };
+    const auto isOwnTarget = [&](Id id) {
+        const Row row = targets.table().find(id);
+        return row != kNoRow && !std::ranges::binary_search(targets.share_.ghosts, row);
+    };
+    // The lot from which on an agent's meetings are shared.
+    IdHash<std::uint64_t> sharedFrom;
+    const auto share = [&](Id id, std::uint64_t lot) {
+        if (std::uint64_t* first = sharedFrom.find(id)) {
+            *first = std::min(*first, lot);
+        } else if (id != kNoId) {
+            sharedFrom.insert(id, +lot);
+        }
+    };
+    const auto isShared = [&](Id id, std::uint64_t lot) {
+        const std::uint64_t* first = sharedFrom.find(id);
+        return first != nullptr && *first <= lot;
+    };
+
+    for (auto next = claims.begin(); peers().any(next != claims.end());) {
+        std::vector<SharedClaim> abroad;
+        for (; next != claims.end() && abroad.size() <= kRound / peers().count(); ++next) {
+            if (!isOwnTarget(next->what)) abroad.push_back(toShare(*next));
+        }
+        for (const SharedClaim& claim : peers().gatherAll<SharedClaim>(abroad)) {
+            if (isOwnTarget(claim.what)) share(claim.what, claim.lot);
+        }
+    }
+    std::vector<SharedClaim> shared;
+    auto kept = claims.begin();
+    for (const FiledClaim& filed : claims) {
+        const SharedClaim claim = toShare(filed);
+        if (isOwnTarget(claim.what) && !isShared(claim.claimant, claim.lot) && !isShared(claim.what, claim.lot)) {
+            *kept++ = filed;
+            continue;
+        }
+        share(claim.claimant, claim.lot);
+        share(claim.what, claim.lot);
+        shared.push_back(claim);
+    }
+    claims.erase(kept, claims.end());
+    return shared;
+}
+
+void ModelRanks::settle(Agents& kind, std::span<const SharedClaim> own, const Agents::Settle& settle) {
     // Lots are evenly spread, so each round takes an equal range of them.
     const std::uint64_t rounds = (peers().sum(own.size()) + kRound - 1) / kRound;
     for (std::uint64_t round = 0; round < rounds; ++round) {
-        const auto isDue = [&](const Claim& claim) { return (Wide{claim.lot} * rounds) >> 64 == round; };
-        const std::span<const Claim> due(own.begin(), std::ranges::find_if_not(own, isDue));
+        const auto isDue = [&](const SharedClaim& claim) { return (Wide{claim.lot} * rounds) >> 64 == round; };
+        const std::span<const SharedClaim> due(own.begin(), std::ranges::find_if_not(own, isDue));
         own = own.subspan(due.size());
-        std::vector<Claim> claims = peers().gatherAll(due);
-        std::ranges::stable_sort(claims, {}, &Claim::lot);
+        std::vector<SharedClaim> claims = peers().gatherAll(due);
+        std::ranges::stable_sort(claims, {}, &SharedClaim::lot);
 
         keepOwn();
         std::vector<Id> likely;
-        for (const Claim& claim : claims) likely.insert(likely.end(), {claim.claimant, claim.what});
+        for (const SharedClaim& claim : claims) likely.insert(likely.end(), {claim.claimant, claim.what});
         beginRound(likely);
         claims_ = claims;
-        for (const Claim& claim : claims) {
+        for (const SharedClaim& claim : claims) {
             if (const Agent claimant = find(kind, claim.claimant)) kind.settleClaim(claimant, claim.what, settle);
         }
     }

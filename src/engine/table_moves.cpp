@@ -12,6 +12,8 @@
 namespace orrery {
 namespace {
 
+constexpr Row kRowsAtOnce = 16384;
+
 void prefetchRow(const std::byte* row, std::size_t bytes) {
     for (std::size_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(row + offset);
     __builtin_prefetch(row + bytes - 1);
@@ -72,6 +74,18 @@ private:
     std::vector<Stretch> stretches_;
 };
 
+/// Moves each of the `late` rows, which are the column's last, to before the row that is now at its place.
+void mergeIn(const AnyColumn& column, std::span<const Row> late, std::span<const Row> places) {
+    const std::size_t bytes = column.rowBytes();
+    std::vector<std::byte> saved(late.size() * bytes);
+    Row end = std::ranges::min(late);
+    for (std::size_t i = 0; i < late.size(); ++i) std::memcpy(&saved[i * bytes], column.bytes(late[i]), bytes);
+    for (auto i = static_cast<Row>(late.size()); i-- > 0; end = places[i]) {
+        std::memmove(column.bytes(places[i] + i + 1), column.bytes(places[i]), (end - places[i]) * bytes);
+        std::memcpy(column.bytes(places[i] + i), &saved[i * bytes], bytes);
+    }
+}
+
 }  // namespace
 
 void Table::reindex(Row row) {
@@ -124,14 +138,22 @@ void Table::fillGapsFromEnd(const Workers& workers) {
 
 void Table::sortById(const Workers& workers) {
     commit(workers);
-    const auto sorted = std::ranges::is_sorted_until(ids()) - ids().begin();
+    const auto sorted = static_cast<Row>(std::ranges::is_sorted_until(ids()) - ids().begin());
     if (sorted == rows_) return;
-    std::vector<Row> order(rows_);
-    std::iota(order.begin(), order.end(), 0);
-    const auto idOf = [ids = ids_.data()](Row row) { return ids[row]; };
-    std::ranges::sort(order.begin() + sorted, order.end(), {}, idOf);
-    std::ranges::inplace_merge(order, order.begin() + sorted, {}, idOf);
-    reorder(order, workers);
+    std::vector<Row> late(rows_ - sorted);
+    std::iota(late.begin(), late.end(), sorted);
+    std::ranges::sort(late, {}, [this](Row row) { return ids_[row]; });
+    // For each of those, how many of the sorted rows come before it.
+    std::vector<Row> places;
+    places.reserve(late.size());
+    for (Row place = 0; const Row row : late) {
+        while (place < sorted && ids_[place] < ids_[row]) ++place;
+        places.push_back(place);
+    }
+    workers.parallelFor(columns_.size(), 1 + (kRowsAtOnce / rows_), [&](std::size_t first, std::size_t last, int) {
+        for (std::size_t i = first; i < last; ++i) mergeIn(*columns_[i], late, places);
+    });
+    for (Row row = places.front(); row < rows_; ++row) reindex(row);
 }
 
 void Table::reorder(std::span<Row> order, const Workers& workers) {
@@ -144,10 +166,10 @@ void Table::reorder(std::span<Row> order, const Workers& workers) {
             if (!narrow(column)) continue;
             std::byte* values = column->bytes();
             column->withRowBytes([&](auto bytes) {
-                workers.parallelFor(rows_, 16384, [&](std::size_t first, std::size_t last, int) {
+                workers.parallelFor(rows_, kRowsAtOnce, [&](std::size_t first, std::size_t last, int) {
                     std::memcpy(copy.data() + (first * bytes), values + (first * bytes), (last - first) * bytes);
                 });
-                workers.parallelFor(rows_, 16384, [&](std::size_t first, std::size_t last, int) {
+                workers.parallelFor(rows_, kRowsAtOnce, [&](std::size_t first, std::size_t last, int) {
                     const std::byte* source = copy.data();
                     for (std::size_t row = first; row < last; ++row) {
                         std::memcpy(values + (row * bytes), source + (order[row] * bytes), bytes);

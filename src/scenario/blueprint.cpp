@@ -58,7 +58,10 @@ public:
 private:
     [[nodiscard]] double cells() const { return static_cast<double>(blueprint_.world.bounds.cells()); }
 
-    [[nodiscard]] Lines ownLines() const { return Territory(blueprint_.world.bounds, document_.request().peers).own(); }
+    [[nodiscard]] Lines ownLines() const {
+        const Peers& peers = document_.request().peers;
+        return Territory::evenBand(blueprint_.world.bounds, peers.rank(), peers.count());
+    }
 
     void checkName(const KeyPath& key, const std::string& name) const {
         const auto control = [](unsigned char letter) { return letter < ' ' || letter == 0x7f; };

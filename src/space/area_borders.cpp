@@ -13,7 +13,7 @@ int cellsTo(const AnyColumn& places, Row row) {
 
 }  // namespace
 
-void AreaBorders::look(double y, double radius) {
+void AreaBorders::lookAbroad(double y, double radius) {
     const double reach = territory_->reachFor(y, radius);
     if (territory_->sees(reach)) return;
     for (double wanted = wanted_; wanted < reach && !wanted_.compare_exchange_weak(wanted, reach);) {
@@ -24,7 +24,7 @@ void AreaBorders::look(double y, double radius) {
 std::vector<Cell> AreaBorders::likelyCells() const {
     const Bounds& bounds = simulation_->all<Area>().front()->bounds();
     std::vector<Cell> cells;
-    for (const ModelRanks::Claim& claim : spread_->claims()) {
+    for (const SharedClaim& claim : spread_->claims()) {
         if (claim.what < bounds.cells()) cells.push_back(claim.what);
     }
     spread_->forEachCommonRow(*this, [&](const Table& table, Row row) {
@@ -40,6 +40,7 @@ bool AreaBorders::holds(const Table& table) const {
 }
 
 void AreaBorders::openHalo() {
+    own_ = territory_->own();
     territory_->setReach(reach_);
     for (Field* field : simulation_->all<Field>()) territory_->fillHalo(*field);
 }

@@ -16,7 +16,10 @@ public:
         : spread_(&spread), simulation_(&spread.model().simulation()), territory_(Territory::of(*simulation_)) {}
 
     /// For a rule, on any worker. Throws if that is beyond the halo, to end a rule that will be run again.
-    void look(double y, double radius);
+    void look(double y, double radius) {
+        constexpr double kMargin = 0.25;
+        if (!(y - radius >= own_.first + kMargin && y + radius <= own_.last - kMargin)) lookAbroad(y, radius);
+    }
 
     /// Those that the present round of claims or events may well read: what is claimed, and where the agents are.
     [[nodiscard]] std::vector<Cell> likelyCells() const;
@@ -32,9 +35,12 @@ public:
     bool rebalance(std::span<Table* const> tables, bool fresh) override;
 
 private:
+    void lookAbroad(double y, double radius);
+
     const ModelRanks* spread_;
     const Simulation* simulation_;
     Territory* territory_;
+    Lines own_;  ///< As the rules began.
     double reach_ = 0;
     std::atomic<double> wanted_ = 0;  ///< 0 unless a rule has looked too far.
 };

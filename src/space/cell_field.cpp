@@ -57,7 +57,8 @@ void diffuseLine(const Real* values, Real* out, std::size_t line, const Bounds& 
 CellValues::CellValues(std::string name, Bounds bounds, ValueType type, Territory* territory)
     : Field(std::move(name), bounds, territory),
       type_(type),
-      size_(bounds.cells() * withValueType(type, [](auto value) { return sizeof value; })) {
+      cellBytes_(sizeOf(type)),
+      size_(bounds.cells() * cellBytes_) {
     values_.reserve(size_);
 }
 
@@ -94,12 +95,15 @@ void CellValues::split() {
 }
 
 std::byte* CellValues::fetch(Cell cell, const Extent& space) {
-    std::byte* inPlace = values_.data() + (cell * sizeOf(type_));
+    if (!space.model().isSimultaneous()) return fetchOutsideRules(cell, space);
+    space.borders()->look(space.cell(cell).y + 0.5, 0);
+    return values_.data() + (cell * cellBytes_);
+}
+
+std::byte* CellValues::fetchOutsideRules(Cell cell, const Extent& space) {
+    std::byte* inPlace = values_.data() + (cell * cellBytes_);
     const Coord place = space.cell(cell);
-    if (space.model().isSimultaneous()) {
-        space.look(place);
-        return inPlace;
-    }
+    if (space.model().isMeeting()) space.model().requireTogether("reading a field");
     if (!isSplit_) return inPlace;
     if (space.model().spread()->isCounting()) {
         if (!ownLines().contains(place.y)) space.model().requireTogether("reading a cell away from the agent's own");
@@ -114,10 +118,10 @@ std::byte* CellValues::fetch(Cell cell, const Extent& space) {
 }
 
 void CellValues::borrow(const std::vector<Cell>& cells) {
-    const std::size_t size = sizeOf(type_);
     std::vector<std::uint64_t> bits(cells.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (ownLines().contains(cells[i] / bounds().width)) std::memcpy(&bits[i], &bytes()[cells[i] * size], size);
+        if (ownLines().contains(cells[i] / bounds().width))
+            std::memcpy(&bits[i], &bytes()[cells[i] * cellBytes_], cellBytes_);
     }
     peers().sumEach(bits);
     for (std::size_t i = 0; i < cells.size(); ++i) loans_[cells[i]] = bits[i];

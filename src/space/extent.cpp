@@ -34,7 +34,7 @@ void Extent::lookAcrossBorders(double y, double radius) const {
     if (model_->isSimultaneous()) {
         borders_->look(y, radius);
     } else {
-        model_->requireWhole("a search, or a look for room in a cell, outside a rule");
+        model_->spread()->expectSearch("a search outside a rule");
     }
 }
 

@@ -1,49 +1,61 @@
 #include <orrery/space/free_cells.h>
 
-#include <cstring>
-#include <numeric>
+#include <bit>
+#include <utility>
 
 namespace orrery {
-namespace {
 
-constexpr Cell kBlocksAtOnce = 16;
-
-}  // namespace
-
-FreeCells::FreeCells(Cell cells)
-    : cells_(cells),
-      free_(cells),
-      states_(std::size_t{(cells / kBlock) + 1} * kBlock),
-      takenInBlock_((cells / kBlock) + kBlocksAtOnce),
-      takenInRegion_((cells / kRegion) + 1) {}
-
-/// The cells past the last count as free here, but come too late to be reached.
-Cell FreeCells::nth(Cell rank) const {
-    constexpr Cell kWord = sizeof(std::uint64_t);
-    Cell cell = 0;
-    const auto skip = [&](Cell length, const auto& takenFromHere) {
-        for (Cell free = 0; rank >= (free = length - takenFromHere()); cell += length) rank -= free;
-    };
-    const auto takenIn = [&](Cell words) {
-        constexpr std::uint64_t kOnes = 0x0101'0101'0101'0101;
-        std::uint64_t counts = 0;  // A byte each.
-        for (Cell i = 0; i < words; ++i) {
-            std::uint64_t word = 0;
-            std::memcpy(&word, &states_[cell + (i * kWord)], kWord);
-            counts += word & kOnes;
+CellRanking::CellRanking(std::vector<std::uint64_t> bits) : bits_(std::move(bits)) {
+    std::vector<int> counts;
+    counts.reserve(bits_.size());
+    for (const std::uint64_t word : bits_) counts.push_back(std::popcount(word));
+    while (counts.size() > 1) {
+        std::vector<Branch>& level = levels_.emplace_back((counts.size() + kFanOut - 1) / kFanOut);
+        counts.resize(level.size() * kFanOut);
+        std::vector<int> totals(level.size());
+        for (std::size_t child = 0; child < counts.size(); ++child) {
+            int& total = totals[child / kFanOut];
+            level[child / kFanOut][child % kFanOut] = std::exchange(total, total + counts[child]);
         }
-        return static_cast<Cell>((counts * kOnes) >> 56);
-    };
-    skip(kRegion, [&] { return takenInRegion_[cell / kRegion]; });
-    skip(kBlocksAtOnce * kBlock, [&] {
-        const Cell* counts = &takenInBlock_[cell / kBlock];
-        return std::reduce(counts, counts + kBlocksAtOnce);
-    });
-    skip(kBlock, [&] { return takenInBlock_[cell / kBlock]; });
-    skip(16 * kWord, [&] { return takenIn(16); });
-    skip(kWord, [&] { return takenIn(1); });
-    skip(1, [&] { return states_[cell] == State::Taken ? 1U : 0U; });
-    return cell;
+        counts = std::move(totals);
+    }
+}
+
+void CellRanking::change(Cell cell, int change) {
+    bits_[cell / 64] ^= std::uint64_t{1} << (cell % 64);
+    Cell place = cell / 64;
+    for (std::vector<Branch>& level : levels_) {
+        const auto child = static_cast<int>(place % kFanOut);
+        place /= kFanOut;
+        Branch& before = level[place];
+        // Unrolled, it would not be made into vectors.
+#pragma GCC unroll 4
+        for (int i = 0; i < int{kFanOut}; ++i) before[i] += i > child ? change : 0;
+    }
+}
+
+Cell CellRanking::nth(Cell rank) const {
+    auto left = static_cast<int>(rank);
+    Cell place = 0;
+    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+        const Branch& before = (*level)[place];
+        Cell child = kFanOut - 1;
+#pragma GCC unroll 4
+        for (const int count : before) child -= count > left ? 1 : 0;
+        left -= before[child];
+        place = (place * kFanOut) + child;
+    }
+    std::uint64_t word = bits_[place];
+    for (; left > 0; --left) word &= word - 1;
+    return (place * 64) + std::countr_zero(word);
+}
+
+FreeCells::FreeCells(Cell cells) : cells_(cells), free_(cells) { states_.reserve(cells); }
+
+void FreeCells::rankCells() {
+    std::vector<std::uint64_t> bits((cells_ + 63) / 64);
+    for (Cell cell = 0; cell < cells_; ++cell) bits[cell / 64] |= std::uint64_t{isFree(cell)} << (cell % 64);
+    ranking_ = CellRanking(std::move(bits));
 }
 
 }  // namespace orrery

@@ -1,21 +1,28 @@
 #include <orrery/space/grid.h>
 
 #include <algorithm>
+#include <bit>
 
 #include <orrery/space/grid_agents.h>
+#include <orrery/space/territory.h>
+
+#include "engine/model_ranks.h"
 
 namespace orrery {
 
 Grid::Grid(Model& model, std::int64_t width, std::int64_t height, Edges edges, Capacity capacity)
     : Extent(model, width, height, edges), capacity_(capacity), roomy_(std::min(width, height) >= 3) {
     model.scratch(*this);
-    if (capacity == Capacity::One) static_cast<void>(freeCells());
+    if (capacity == Capacity::Many) return;
+    static_cast<void>(freeCells());
+    knowsAllTaken_ = territory() != nullptr;
 }
 
 void Grid::countCrowds() const {
     free_ = FreeCells(static_cast<Cell>(bounds().cells()));
     if (capacity_ == Capacity::Many) crowds_.assign(bounds().cells(), 0);
     counting_ = true;
+    knowsAllTaken_ = false;
     for (const GridAgents* kind : kinds_) {
         for (Row row = 0; row < kind->table().rows(); ++row) {
             if (!kind->table().alive(row)) continue;
@@ -24,6 +31,48 @@ void Grid::countCrowds() const {
         }
         kind->setWatched(true);
     }
+}
+
+void Grid::lookForRoom(Coord cell) const {
+    if (model().isSimultaneous()) {
+        look(cell);
+    } else {
+        lookForRoomAnywhere();
+    }
+}
+
+void Grid::lookForRoomAnywhere() const {
+    if (model().isSimultaneous()) {
+        model().requireWhole("in a rule, a search of the whole grid for free cells", "do it outside the rule");
+    } else if (capacity_ == Capacity::Many) {
+        model().spread()->expectSearch("with Capacity::Many, a look for free cells outside a rule");
+    } else if (!model().isWhole()) {
+        model().requireTogether("a look for a free cell");
+        if (!knowsAllTaken_) gatherTakenCells();
+    }
+}
+
+void Grid::gatherTakenCells() const {
+    // Only a cell's owner sets its bit, so a sum carries them.
+    std::vector<std::uint64_t> bits((bounds().cells() / 64) + 1);
+    const Lines own = territory()->own();
+    for (const GridAgents* kind : kinds_) {
+        for (Row row = 0; row < kind->table().rows(); ++row) {
+            const Coord place = kind->placeOf(row);
+            if (!kind->table().alive(row) || !own.contains(place.y)) continue;
+            bits[number(place) / 64] |= std::uint64_t{1} << (number(place) % 64);
+        }
+    }
+    territory()->peers().sumEach(bits);
+    free_ = FreeCells(static_cast<Cell>(bounds().cells()));
+    for (Cell word = 0; word < bits.size(); ++word) {
+        for (; bits[word] != 0; bits[word] &= bits[word] - 1) free_.take((word * 64) + std::countr_zero(bits[word]));
+    }
+    knowsAllTaken_ = true;
+}
+
+void Grid::forgetTakenCells() const {
+    if (std::exchange(knowsAllTaken_, false)) free_ = FreeCells(static_cast<Cell>(bounds().cells()));
 }
 
 ShortList<Coord> Grid::cellsAround(Coord centre, Neighbourhood around) const {

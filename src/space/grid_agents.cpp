@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <unordered_map>
 #include <utility>
 
 #include <orrery/space/label.h>
-#include <orrery/space/territory.h>
+
+#include "engine/model_ranks.h"
 
 namespace orrery {
 
@@ -33,9 +33,7 @@ void GridAgents::refuseTaken(Coord cell) const {
 
 void GridAgents::refuseBirthInPlace() const {
     throw std::logic_error(fmt::format(
-        "with Capacity::One a child of '{}' needs a cell of its own: claim(grid.number(cell)) in the rule, "
-        "and clone(parent, grid.cell(what)) in the function that settles claims, if that cell is still free",
-        table().name()));
+        "with Capacity::One a child of '{}' needs a cell of its own: use clone(parent, cell)", table().name()));
 }
 
 void GridAgents::refuseFull() const {
@@ -83,11 +81,9 @@ bool GridAgents::moveTo(Agent agent, Coord cell) {
 
 [[gnu::flatten]] bool GridAgents::moveToFreeCell(Agent agent) {
     const Row row = rowToChange(agent);
+    if (grid_->countFree() == 0 || !table().alive(row)) return false;
     if (guesses_ == 0) [[unlikely]]
-        model().requireWhole("a search of the whole grid for free cells");
-    if (grid_->freeCells().count() == 0 || !table().alive(row)) return false;
-    if (guesses_ == 0) [[unlikely]]
-        guesses_ = stream_->bits();
+        guesses_ = model().random().bits();
     const Cell cell = grid_->free_.draw(*stream_, guesses_);
     guesses_ = stream_->bits();
     relocate(row, grid_->cell(cell), cell);
@@ -103,7 +99,7 @@ void GridAgents::moveTo(Turn& agent, Coord cell) {
 }
 
 Coord GridAgents::walkSlowly(Row row, Neighbourhood around) {
-    const Coord cell = drawStep(placeOf(row), *stream_, around);
+    const Coord cell = drawStep(placeOf(row), model().random(), around);
     move(row, cell);
     return cell;
 }
@@ -144,17 +140,22 @@ void GridAgents::relocate(Row row, Coord place, Cell cell) {
 
 /// A clone starts in its parent's cell, which may have no room for it.
 void GridAgents::enter(Row row) {
-    if (!hasRoom(placeOf(row))) {
+    if (grid_->capacity() == Capacity::One && !grid_->free_.isFree(grid_->number(placeOf(row)))) {
         withdraw(row);
         refuseTaken(placeOf(row));
     }
     enterAt(row, placeOf(row));
 }
 
+template <int Change>
+void GridAgents::tally(Row row, Coord place) {
+    for (LabelTallies* tallies : labels_) tallies->tally<Change>(place, tallies->column_->values()[row]);
+}
+
 void GridAgents::enterAt(Row row, Coord place) {
     const Cell cell = grid_->bounds().cellAt(place);
     if (grid_->counting_) grid_->occupy(cell);
-    for (LabelTallies* tallies : labels_) tallies->tally<1>(place, tallies->column_->values()[row]);
+    tally<1>(row, place);
     list(row, cell);
 }
 
@@ -163,7 +164,7 @@ void GridAgents::leave(Row row) {
     const Cell cell = grid_->bounds().cellAt(place);
     if (grid_->counting_) grid_->vacate(cell);
     unlist(row, cell);
-    for (LabelTallies* tallies : labels_) tallies->tally<-1>(place, tallies->column_->values()[row]);
+    tally<-1>(row, place);
 }
 
 void GridAgents::buildIndex(SiteIndex& index) const {
@@ -179,7 +180,7 @@ void GridAgents::turnedOver() {
     SiteAgents::turnedOver();
     steps_ = kNoSteps;
     guesses_ = 0;
-    if (grid_->counting_) setWatched(true);
+    if (isCounted()) setWatched(true);
 }
 
 void GridAgents::loaded() {
@@ -198,60 +199,29 @@ void GridAgents::loaded() {
 
 void GridAgents::enterSpace(Row first) {
     discardIndex();
-    for (Row row = first; grid_->counting_ && row < table().rows(); ++row) enterAt(row, placeOf(row));
+    if (model().spread()->hasGhosts()) grid_->forgetTakenCells();
+    for (Row row = first; isCounted() && row < table().rows(); ++row) {
+        if (grid_->counting_ && !grid_->knowsAllTaken_) grid_->occupy(grid_->number(placeOf(row)));
+        tally<1>(row, placeOf(row));
+    }
 }
 
 void GridAgents::leaveSpace(Row first) {
-    guesses_ = 0;
     discardIndex();
-    for (Row row = first; grid_->counting_ && row < table().rows(); ++row) {
-        if (table().alive(row)) leave(row);
+    for (Row row = first; isCounted() && row < table().rows(); ++row) {
+        if (!table().alive(row)) continue;
+        if (grid_->counting_ && !grid_->knowsAllTaken_) grid_->vacate(grid_->number(placeOf(row)));
+        tally<-1>(row, placeOf(row));
     }
 }
 
-void GridAgents::yieldAcrossBorders(std::vector<std::pair<std::uint64_t, Row>>& movers) const {
-    struct Bid {
-        std::uint64_t cell;
-        std::uint64_t lot;
-    };
-    const auto wishOf = [&](Row row) { return grid_->bounds().cellAt(Coord{x_.drafts()[row], y_.drafts()[row]}); };
-    std::unordered_map<std::uint64_t, std::uint64_t> bestRival;
-    // Whoever wants a cell has looked at it, and so is among its watchers.
-    grid_->territory()->showToWatchers(
-        movers, [&](const auto& mover) { return y_.drafts()[mover.second]; },
-        [&](const auto& mover, Parcel& parcel) { parcel.put(Bid{wishOf(mover.second), mover.first}); },
-        [&](Parcel& parcel) {
-            const auto bid = parcel.take<Bid>();
-            std::uint64_t& best = bestRival.try_emplace(bid.cell, bid.lot).first->second;
-            best = std::min(best, bid.lot);
-        });
-    std::erase_if(movers, [&](const auto& mover) {
-        const auto [lot, row] = mover;
-        const auto rival = bestRival.find(wishOf(row));
-        if (rival == bestRival.end() || lot < rival->second) return false;
-        x_.drafts()[row] = x_.values()[row];
-        y_.drafts()[row] = y_.values()[row];
-        return true;
-    });
-}
-
-void GridAgents::reviewDrafts(Row rows, const Draws& ranks) {
+void GridAgents::reviewDrafts(Row rows) {
     if (!watched()) return;
-    std::uint16_t* x = x_.drafts();
-    std::uint16_t* y = y_.drafts();
-    std::vector<std::pair<std::uint64_t, Row>> movers;
-    for (Row row = 0; row < rows; ++row) {
-        if (placeOf(row) != Coord{x[row], y[row]}) movers.emplace_back(ranks.rank(table().ids()[row]), row);
-    }
-    if (!movers.empty()) discardIndex();
-    const bool contested = grid_->capacity() == Capacity::One;
-    if (contested && grid_->territory() != nullptr) yieldAcrossBorders(movers);
-    if (contested) std::ranges::sort(movers);
-    for (const auto& [rank, row] : movers) {
-        const Coord cell{x[row], y[row]};
-        if (!contested || grid_->free_.isFree(grid_->bounds().cellAt(cell))) move(row, cell);
-        x[row] = x_.values()[row];
-        y[row] = y_.values()[row];
+    const std::uint16_t* x = x_.drafts();
+    const std::uint16_t* y = y_.drafts();
+    if (!std::equal(x, x + rows, x_.values()) || !std::equal(y, y + rows, y_.values())) discardIndex();
+    for (Row row = 0; isCounted() && row < rows; ++row) {
+        if (const Coord cell{x[row], y[row]}; cell != placeOf(row)) move(row, cell);
     }
     for (LabelTallies* tallies : labels_) {
         const std::uint8_t* labels = tallies->column_->values();

@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "space/column_tallies.h"
+
 namespace orrery {
 
 LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Neighbourhood around)
@@ -14,16 +16,18 @@ LabelTallies::LabelTallies(GridAgents& kind, Property<std::uint8_t>& column, Nei
       stride_(kind.grid().width() + kMaxRadius) {
     const int radius = around.radius;
     if (kind.grid().capacity() == Capacity::One && radius >= 1 && radius <= kMaxRadius) {
-        tallied_ = kLabels;
         readAtOnce_ = kind.model().spread() == nullptr ? kLabels : 0;
         corner_ = -(radius * stride_) - kMaxRadius;
         for (int dy = -radius; dy <= radius; ++dy) {
             for (int dx = -around.reachAt(dy); dx <= around.reachAt(dy); ++dx) shape_[radius + dy][kMaxRadius + dx] = 1;
         }
         shape_[radius][kMaxRadius] = 0;
-        recount();
+    } else {
+        columns_ = std::make_unique<ColumnTallies>(kind.grid(), around);
     }
+    recount();
     kind.labels_.push_back(this);
+    kind.setWatched(true);
     kind.model().scratch(*this);
 }
 
@@ -37,6 +41,7 @@ void LabelTallies::refuse(double label, int lowest, int highest) const {
 void LabelTallies::recount() {
     origins_ = {};
     planes_ = {};
+    if (columns_) columns_->clear();
     for (const ConstAgent agent : *kind_) tally<1>(kind_->position(agent), (*column_)[agent]);
 }
 
@@ -50,7 +55,11 @@ void LabelTallies::relabel(Row row, std::uint8_t label) {
 }
 
 void LabelTallies::tallyOneByOne(Coord cell, std::uint8_t label, int change) {
-    if (label >= tallied_) return;
+    if (label >= kLabels) return;
+    if (columns_) {
+        columns_->add(cell, label, change);
+        return;
+    }
     const Grid& grid = kind_->grid();
     if (origins_[label] == nullptr) {
         const auto size = static_cast<std::size_t>(stride_ * (grid.height() + (2 * around_.radius))) + sizeof(Line);
@@ -63,9 +72,13 @@ void LabelTallies::tallyOneByOne(Coord cell, std::uint8_t label, int change) {
 }
 
 int LabelTallies::countSlowly(Row row, std::uint8_t label) const {
-    if (label < tallied_) {
+    if (label < kLabels && around_.radius >= 0) {
         const Coord cell = kind_->placeOf(row);
         kind_->grid().look(cell, around_.radius);
+        if (columns_) {
+            const bool countsItself = kind_->table().alive(row) && column_->values()[row] == label;
+            return columns_->countWithin(cell, label) - (countsItself ? 1 : 0);
+        }
         return origins_[label] == nullptr ? 0 : static_cast<int>(*tallyAt(label, cell));
     }
     int count = 0;

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include <orrery/engine/simd.h>
 #include <orrery/space/field.h>
@@ -15,12 +16,13 @@
 namespace orrery {
 
 Territory::Territory(Bounds bounds, Peers peers) : bounds_(bounds), peers_(peers) {
-    const auto ranks = static_cast<std::uint64_t>(peers.count());
-    if (ranks > bounds.height) {
+    const int ranks = peers.count();
+    if (std::cmp_greater(ranks, bounds.height)) {
         throw std::invalid_argument(fmt::format(
             "a world that is {0} cells high can be spread over at most {0} ranks, not {1}", bounds.height, ranks));
     }
-    for (std::uint64_t rank = 0; rank <= ranks; ++rank) borders_.push_back(bounds.height * rank / ranks);
+    for (int rank = 0; rank < ranks; ++rank) borders_.push_back(evenBand(bounds, rank, ranks).first);
+    borders_.push_back(bounds.height);
 }
 
 Territory* Territory::of(const Simulation& simulation) {

@@ -272,6 +272,31 @@ TEST(Simultaneous, TwoRivalsEachWinHalfTheTime) {
     EXPECT_NEAR(firstWins, 5000, 150);
 }
 
+TEST(Simultaneous, AMeetingIsAClaimOnAnAgentThatStillLives) {
+    for (int seed = 1; seed <= 10; ++seed) {
+        std::vector<std::uint64_t> digests;
+        for (const bool byHand : {false, true}) {
+            Crowd crowd(50, seed);
+            const auto decide = [&](Turn& me) {
+                while (me.random().chance(0.6)) me.claim(me.random().below(60));
+                if (me.random().chance(0.1)) crowd.people.remove(me);
+            };
+            const auto rob = [&](Agent thief, Agent victim) {
+                crowd.wealth[thief] += crowd.wealth[victim] /= 2;
+                if (crowd.wealth[victim] % 3 == 0) crowd.people.remove(victim);
+            };
+            const auto settle = [&](Agent thief, Id claimed) {
+                if (const Agent victim = crowd.people.find(claimed)) rob(thief, victim);
+            };
+            byHand ? crowd.people.simultaneously(decide, settle)
+                   : crowd.people.simultaneously(decide, crowd.people, rob);
+            EXPECT_LT(crowd.people.count(), 45U);
+            digests.push_back(crowd.simulation.digest());
+        }
+        EXPECT_EQ(digests[0], digests[1]);
+    }
+}
+
 TEST(Simultaneous, OneHistoryOnAnyThreadCount) {
     const auto digestOn = [](int threads) {
         Crowd crowd(5000, 7, threads);

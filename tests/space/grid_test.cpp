@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "support/sandbox.h"
@@ -43,6 +44,7 @@ struct RandomTown : Sandbox {
     void changeAllAtOnce() {
         people.simultaneously([&](Turn& me) {
             people.walk(me, around);
+            if (me.random().chance(0.2)) people.clone(me, people.position(me) + Coord{1, 0});
             group.set(me, static_cast<std::uint8_t>(group.countAlike(me) % 2));
         });
     }
@@ -156,6 +158,28 @@ TEST(Grid, FreeCellsAreDrawnEvenlyDownToTheLast) {
     }
 }
 
+TEST(Grid, OfFewFreeCellsTheNthIsDrawnWhateverCameBefore) {
+    Random random(3);
+    for (const Cell cells : {64, 1025, 20'000}) {
+        FreeCells set(cells);
+        std::set<Cell> free;
+        for (Cell cell = 0; cell < cells; ++cell) set.take(cell);
+        // The free ones wax and wane, past where they are ranked.
+        for (Cell step = 0; step < cells / 2; ++step) {
+            const Cell cell = random.below(cells);
+            if (step % (cells / 4) < cells / 8 || free.empty()) {
+                if (free.insert(cell).second) set.release(cell);
+            } else {
+                const auto taken = free.lower_bound(std::min(cell, *free.rbegin()));
+                set.take(free.extract(taken).value());
+            }
+            if (free.empty() || free.size() >= cells / 32) continue;
+            Random same = random;
+            ASSERT_EQ(set.draw(random, 0), *std::next(free.begin(), same.below(free.size())));
+        }
+    }
+}
+
 TEST(Grid, ACellWithoutRoomIsRefused) {
     Sandbox sandbox;
     EXPECT_THROW(Grid(sandbox.model, 0, 5, Edges::Wall), std::invalid_argument);
@@ -189,6 +213,26 @@ TEST(Grid, RivalsForACellWinEquallyOften) {
         people.moveTo(east, {2, 0});
     }
     EXPECT_NEAR(westWins, 1000, 80);
+}
+
+TEST(Grid, AChildAndAMoverThatWantOneCellGetItEquallyOften) {
+    Sandbox sandbox;
+    Grid grid(sandbox.model, 3, 1, Edges::Wall, Capacity::One);
+    GridAgents people(grid, "people");
+    const Agent parent = people.add({0, 0});
+    const Agent mover = people.add({2, 0});
+    int births = 0;
+    for (int i = 0; i < 2000; ++i) {
+        people.simultaneously([&](Turn& me) {
+            if (me == mover) people.moveTo(me, {1, 0});
+            for (int x = -1; me == parent && x < 3; ++x) people.clone(me, {x, 0});
+        });
+        const Agent winner = people.in({1, 0})[0];
+        ASSERT_EQ(people.count(), winner == mover ? 2 : 3);
+        births += winner == mover ? 0 : 1;
+        if (!people.moveTo(winner, {2, 0})) people.remove(winner);
+    }
+    EXPECT_NEAR(births, 1000, 80);
 }
 
 TEST(Grid, AGliderComesRoundTheTorusOnSeveralThreads) {

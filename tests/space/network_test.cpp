@@ -28,6 +28,9 @@ struct RandomNetwork : Sandbox {
             std::erase_if(shadow, [&](const auto& edge) { return edge.first.first == a || edge.first.second == a; });
         } else if (choice == 2) {
             people.simultaneously([&](Turn& me) { people.walk(me); });
+        } else if (choice == 3) {
+            network.unlinkIf([&](const Edge& edge) { return edge.weight == 10 + b; });
+            std::erase_if(shadow, [&](const auto& edge) { return edge.second == 10 + b; });
         } else if (choice < 10) {
             EXPECT_EQ(network.unlink(a, b), shadow.erase(key(a, b)) == 1);
             people.walk(people.pick(random));
@@ -64,6 +67,18 @@ struct RandomNetwork : Sandbox {
     NetworkAgents people{network, "people"};
     std::map<std::pair<Node, Node>, double> shadow;
 };
+
+TEST(Network, ATestOfEdgesSeesThemInOrderAndMustNotChangeThem) {
+    Sandbox sandbox;
+    Network network(sandbox.model, "ring", ringGraph(70'000));
+    const auto relink = [&](const Edge& edge) { return network.link(edge.from, edge.to); };
+    EXPECT_THAT([&] { network.unlinkIf(relink); }, ThrowsMessage<std::logic_error>(HasSubstr("must not change")));
+    const std::vector<Edge> all = network.edgeList().edges;
+    std::vector<Edge> seen;
+    network.unlinkIf([&](const Edge& edge) { return seen.emplace_back(edge).from % 2 == 1; });
+    EXPECT_TRUE(seen == all);
+    EXPECT_EQ(network.edges(), 35'001);
+}
 
 TEST(Network, FollowsAMapWhileItChanges) {
     for (const Links links : {Links::Undirected, Links::Directed}) {

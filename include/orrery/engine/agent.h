@@ -45,14 +45,14 @@ public:
     [[nodiscard]] Random& random() { return random_; }
 
     /// Asks for something that others may want too. After the update, its `settle` function is given each claim, in a
-    /// fair random order. `what` means whatever the model likes: an id, a cell, a node.
+    /// fair random order. `what` means whatever the model likes: an id, a cell, a node. For a meeting it is an id.
     void claim(std::uint64_t what = 0) { file(Request::Kind::Claim, what); }
 
 private:
     friend class Agents;
 
     struct Request {
-        enum class Kind : std::uint8_t { Birth, Death, Claim };
+        enum class Kind : std::uint8_t { Birth, BirthAtSite, Death, Claim };
 
         Kind kind;
         Row row;

@@ -19,6 +19,7 @@
 namespace orrery {
 
 class AnyProperty;
+struct FiledClaim;
 
 using AgentList = ShortList<Agent>;
 
@@ -32,6 +33,7 @@ public:
     static constexpr Row kBirthRoom = 256;
 
     using Settle = std::function<void(Agent, std::uint64_t)>;
+    using Meet = std::function<void(Agent, Agent)>;
 
     Agents(Model& model, std::string name);
     Agents(const Agents&) = delete;
@@ -42,7 +44,7 @@ public:
     [[nodiscard]] const Table& table() const { return *table_; }
 
     /// The living.
-    [[nodiscard]] Row count() const { return table_->count() + share_.elsewhere; }
+    [[nodiscard]] Row count() const { return model_->isWhole() ? table_->count() : countOnAllRanks(); }
     /// `test(Agent)` must change nothing.
     template <class Test>
     [[nodiscard]] Row count(const Test& test) const {
@@ -136,15 +138,14 @@ public:
     /// If a rule throws, nothing has changed.
     template <class Rule>
     void simultaneously(const Rule& rule, const Settle& settle = {}) {
-        const auto stretch = [&](Row first, Row last, const Draws& draws, std::vector<Turn::Request>& requests) {
-            const Id* ids = table_->ids().data();
-            for (Row row = first; row < last; ++row) {
-                if (ids[row] == kNoId) continue;
-                Turn turn(at(row), draws.of(ids[row]), requests);
-                rule(turn);
-            }
-        };
-        runSimultaneously(std::cref(stretch), settle);
+        runAndSettle(stretchOf(rule), settle);
+    }
+
+    /// The same, where each claim is the id of one of `targets`. `meet(claimant, target)` is called for each claim of
+    /// which both still live. It may change or remove only those two, so that each rank can hold its own meetings.
+    template <class Rule>
+    void simultaneously(const Rule& rule, const Agents& targets, const Meet& meet) {
+        runAndMeet(stretchOf(rule), targets, meet);
     }
 
     /// Walks the living, oldest first: `for (Agent agent : kind)`. It does not reach those added on the way.
@@ -189,6 +190,16 @@ public:
     [[nodiscard]] Row rowToChange(Agent agent) const { return rowUnder(stampToChange_, agent); }
 
 protected:
+    /// A child that a rule has asked for, at a cell or node other than its parent's.
+    struct Birth {
+        Row parent;
+        std::uint32_t site;
+    };
+
+    void requestBirth(Turn& parent, std::uint32_t site) const {
+        request(parent, Turn::Request::Kind::BirthAtSite, site);
+    }
+
     /// A new row is hidden from the space until admit(), so that its place can be set first.
     Row addRow() {
         model_->requireSequential();
@@ -196,7 +207,11 @@ protected:
             expectNewcomer();
         return table_->add(newId());
     }
-    Row copyRow(Agent parent) { return table_->addCopy(newId(), rowOfParent(parent)); }
+    Row copyRow(Agent parent) {
+        const Row row = rowOfParent(parent);
+        model_->requireSequential();
+        return table_->addCopy(newId(), row);
+    }
     Agent admit(Row row) {
         if (watched()) enter(row);
         return at(row);
@@ -215,11 +230,16 @@ protected:
     /// Every row has been replaced from a snapshot. Call refuseLoaded() if one has no place in the space.
     virtual void loaded() {}
     [[noreturn]] void refuseLoaded() const;
-    /// A tick begins or ends, and rows may have moved.
+    /// A tick begins or ends, and rows may have moved; or meetings begin. Random bits that were drawn ahead are
+    /// dropped.
     virtual void turnedOver() {}
     /// A simultaneous update is about to replace the first `rows` rows by their drafts, which may still be changed.
-    virtual void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) {}
-    /// A simultaneous update begins, whose answers must not depend on the index's past.
+    virtual void reviewDrafts(Row /*rows*/) {}
+    /// Just before that, moves and births that want the same site are settled: those that lose are taken back.
+    virtual void contestSites(Row /*rows*/, std::vector<Birth>& /*births*/, const Draws& /*ranks*/) {}
+    /// Puts a new row in its place, and admits it.
+    virtual void admitAt(Row /*row*/, std::uint32_t /*site*/) {}
+    /// A simultaneous update begins, whose answers must not depend on the index's past. Only if it is watched().
     virtual void refreshIndex() {}
     /// Whether rows lie on lines of cells. Children are then numbered by their parents', so that each rank can number
     /// its own.
@@ -313,23 +333,46 @@ private:
     void cloneSlowlyIf(bool condition, Agent parent);
     void deliver();
     void addChildren(std::span<const Row> parents);
-    void narrowPicks() const;
+    void narrowPicks() const {
+        if (survivors_.size() + table_->rows() - surveyed_ > (8ULL * table_->count()) + 64) [[unlikely]]
+            listSurvivors();
+    }
+    void listSurvivors() const;
     void updateProperties();
+    void allowChanges(bool allowed);
     void turnOver(bool intoTick);
     void restamp();
     void expectNewcomer() const;
     void prepareLoop() const;
     [[nodiscard]] Row countOnEachRank(const std::function<Row(Row, Row)>& countRows) const;
-    void request(Turn& turn, Turn::Request::Kind kind) const {
+    [[nodiscard]] Row countOnAllRanks() const;
+    void request(Turn& turn, Turn::Request::Kind kind, std::uint64_t what = 0) const {
         if (!owns(turn)) [[unlikely]]
             refuse(turn);
-        turn.file(kind, 0);
+        turn.file(kind, what);
     }
-    void runSimultaneously(const Stretch& stretch, const Settle& settle);
+    /// The rule for a stretch of rows, which must not outlive it.
+    template <class Rule>
+    [[nodiscard]] Stretch stretchOf(const Rule& rule) const {
+        return [this, &rule](Row first, Row last, const Draws& draws, std::vector<Turn::Request>& requests) {
+            const Id* ids = table_->ids().data();
+            for (Row row = first; row < last; ++row) {
+                if (ids[row] == kNoId) continue;
+                Turn turn(at(row), draws.of(ids[row]), requests);
+                rule(turn);
+            }
+        };
+    }
+    void runAndSettle(const Stretch& stretch, const Settle& settle);
+    void runAndMeet(const Stretch& stretch, const Agents& targets, const Meet& meet);
+    /// `takeClaims` is called last, while every row is still where the rules saw it.
+    void runSimultaneously(const Stretch& stretch, const std::function<void(std::vector<FiledClaim>&)>& takeClaims);
     void runRules(const Stretch& stretch, const Draws& draws);
     void copyColumns(std::size_t first, std::size_t last, bool toDrafts);
-    void orderByLine(std::vector<Row>& parents) const;
+    template <class Item, class ParentOf>
+    void orderByLine(std::vector<Item>& births, const ParentOf& parentOf) const;
     void giveBirths(std::span<const Row> parents);
+    void giveBirthsAtSites(std::span<const Birth> births);
     void settleClaim(Agent claimant, std::uint64_t what, const Settle& settle);
     [[noreturn]] void refuseRemovedParent() const;
     [[noreturn]] void refuse(ConstAgent agent) const;

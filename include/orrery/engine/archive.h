@@ -115,6 +115,13 @@ public:
     /// For a value of which each rank has a share. It is all the shares, in the order of the ranks; they stay where
     /// they are, so every rank must lend, read and write it.
     void lendShare(std::string_view name, ValueType type, std::span<const std::byte> bytes, const Peers& peers);
+    /// The same for a share that the archive takes over.
+    template <Scalar T>
+    void putShare(std::string_view name, std::vector<T> values, const Peers& peers) {
+        const auto share = std::make_shared<const std::vector<T>>(std::move(values));
+        shares_.push_back(share);
+        lendShare(name, typeFor<T>(), std::as_bytes(std::span(*share)), peers);
+    }
     /// Reads some of any value, from its byte `first` on.
     void fillShare(std::string_view name, ValueType type, std::size_t first, std::span<std::byte> bytes) const;
 
@@ -152,6 +159,7 @@ private:
     std::string path_;
     std::map<std::string, Value, std::less<>> values_;
     std::map<std::string, std::unique_ptr<Archive>, std::less<>> groups_;
+    std::vector<std::shared_ptr<const void>> shares_;  ///< Those that it has taken over.
 };
 
 [[nodiscard]] inline std::size_t sizeOf(ValueType type) {

@@ -122,13 +122,14 @@ public:
     /// Throws std::invalid_argument for a kind that is listed twice.
     void shuffled(std::initializer_list<Agents*> kinds, const std::function<void(Agent)>& rule) const;
 
-    /// Throws std::logic_error during a simultaneous update, when nothing shared may change.
+    /// Throws std::logic_error in a simultaneous rule or a meeting, when nothing shared may change.
     void requireSequential() const {
-        if (simultaneous_) [[unlikely]]
+        if (phase_ != Phase::Sequential) [[unlikely]]
             refuseSharedChange();
     }
 
-    [[nodiscard]] bool isSimultaneous() const { return simultaneous_; }
+    [[nodiscard]] bool isSimultaneous() const { return phase_ == Phase::Simultaneous; }
+    [[nodiscard]] bool isMeeting() const { return phase_ == Phase::Meeting; }
 
     /// For spaces. Calls `rules(draws)` while nothing shared may change, perhaps more than once, and then `commit`,
     /// with the lots that settle contests.
@@ -141,7 +142,7 @@ public:
     [[nodiscard]] bool isWhole() const { return isWhole_; }
     /// Throws CannotSpread unless it is whole, and says what to do `instead`.
     void requireWhole(std::string_view what, std::string_view instead = "do it in the rule of simultaneously()") const;
-    /// Throws CannotSpread in a rule or a test, where each of several ranks goes its own way.
+    /// Throws CannotSpread in a rule, a meeting or a test, where each of several ranks goes its own way.
     void requireTogether(std::string_view what) const;
 
     /// The model's state is in the parts that it added.
@@ -159,6 +160,8 @@ private:
     friend class Agents;
     friend class ModelRanks;
 
+    enum class Phase : std::uint8_t { Sequential, Simultaneous, Meeting };
+
     void start(std::span<const std::byte> whole);
     void requireNoTick(const std::string& measure) const;
     void requirePlainMembersUnchanged() const;
@@ -167,8 +170,9 @@ private:
     void keepOwnAgents() const;
     /// Runs `work`, and throws std::logic_error if that has changed a variable.
     void withFixedVariables(std::string_view during, const std::function<void()>& work) const;
-    void setSimultaneous(bool simultaneous);
-    [[noreturn]] static void refuseSharedChange();
+    /// The same, in another phase than the sequential.
+    void inPhase(Phase phase, const std::function<void()>& work);
+    [[noreturn]] void refuseSharedChange() const;
 
     Simulation* simulation_;
     Parameters* parameters_;
@@ -178,7 +182,7 @@ private:
     std::unique_ptr<ModelRanks> spread_;
     bool isWhole_ = true;
     bool ticking_ = false;
-    bool simultaneous_ = false;
+    Phase phase_ = Phase::Sequential;
     PlainMembers plain_;  ///< Last, so that there is no padding at the end for a derived model's members to lie in.
 };
 

@@ -60,6 +60,7 @@ private:
     void forEachLine(const Workers& workers, const std::function<void(std::uint32_t)>& visit) const;
     [[nodiscard]] std::span<std::byte> draftOf(std::uint32_t line) const;
     void takeOverDrafts(const Workers& workers) const;
+    [[nodiscard, gnu::noinline]] std::byte* fetchOutsideRules(Cell cell, const Extent& space);
     void borrow(const std::vector<Cell>& cells);
 
     bool isSplit_ = false;
@@ -68,6 +69,7 @@ private:
     std::unordered_map<Cell, std::uint64_t> loans_;
     std::uint64_t round_ = 0;  ///< Of claims or events, that the loans are for.
     ValueType type_;
+    std::size_t cellBytes_;
     std::size_t size_;
     Bytes values_;
     Bytes next_;

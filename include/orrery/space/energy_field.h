@@ -25,7 +25,7 @@ struct FieldMaps {
     std::vector<std::uint32_t> start = {};
     std::vector<std::uint32_t> growth = {};
     std::vector<std::uint32_t> cap = {};
-    /// The cell that they begin with. A rank need only give its own lines: at first, those of a new Territory.
+    /// The cell that they begin with. A rank need only give its own lines: at first, its Territory::evenBand().
     Cell first = 0;
 };
 

@@ -45,12 +45,13 @@ public:
     [[nodiscard]] Capacity capacity() const { return capacity_; }
 
     [[nodiscard]] bool isFree(Coord cell) const {
-        look(cell);
+        if (territory() != nullptr) [[unlikely]]
+            lookForRoom(cell);
         return freeCells().isFree(number(cell));
     }
     [[nodiscard]] Cell countFree() const {
-        if (!model().isWhole()) [[unlikely]]
-            model().requireWhole("a search of the whole grid for free cells");
+        if (territory() != nullptr) [[unlikely]]
+            lookForRoomAnywhere();
         return freeCells().count();
     }
 
@@ -86,14 +87,22 @@ public:
     template <class Visit>
     void forEachRunWithin(Coord centre, Neighbourhood around, const Visit& visit) const {
         centre = inside(centre);
-        const Span lines = span(centre.y, around.radius, height());
-        for (int dy = lines.first; dy <= lines.last; ++dy) {
-            const int y = wrapOnce(centre.y + dy, height());
-            const Span line = span(centre.x, around.reachAt(dy), width());
-            int x = wrapOnce(centre.x + line.first, width());
-            for (int left = line.last - line.first + 1; left > 0; left -= width() - std::exchange(x, 0)) {
-                visit(Coord{x, y}, std::min(left, width() - x));
-            }
+        forEachLineWithin(centre.y, around.radius,
+                          [&](int y, int dy) { forEachRunBeside({centre.x, y}, around.reachAt(dy), visit); });
+    }
+
+    /// Its two halves, for a centre that is inside the grid. The first calls `visit(y, dy)`.
+    template <class Visit>
+    void forEachLineWithin(int centre, int reach, const Visit& visit) const {
+        const Span lines = span(centre, reach, height());
+        for (int dy = lines.first; dy <= lines.last; ++dy) visit(wrapOnce(centre + dy, height()), dy);
+    }
+    template <class Visit>
+    void forEachRunBeside(Coord centre, int reach, const Visit& visit) const {
+        const Span line = span(centre.x, reach, width());
+        int x = wrapOnce(centre.x + line.first, width());
+        for (int left = line.last - line.first + 1; left > 0; left -= width() - std::exchange(x, 0)) {
+            visit(Coord{x, centre.y}, std::min(left, width() - x));
         }
     }
 
@@ -137,6 +146,12 @@ private:
     }
     void countCrowds() const;
 
+    void lookForRoom(Coord cell) const;
+    void lookForRoomAnywhere() const;
+    void gatherTakenCells() const;
+    /// Before a rank's own agents and its ghosts enter.
+    void forgetTakenCells() const;
+
     void occupy(Cell cell) const {
         if (capacity_ == Capacity::One || crowds_[cell]++ == 0) free_.take(cell);
     }
@@ -158,6 +173,9 @@ private:
     std::vector<GridAgents*> kinds_;
     mutable Lazy counted_;           ///< With Capacity::Many, nobody counts until a free cell is first asked for.
     mutable bool counting_ = false;  ///< The same, for the calling thread, which needs no atomic.
+    /// On several ranks, free_ has only the agents that are in the space: see Agents::enterSpace(). But with
+    /// Capacity::One, code outside rules needs them all, and it has all from then until the next simultaneous update.
+    mutable bool knowsAllTaken_ = false;
     mutable FreeCells free_;
     mutable std::vector<Row> crowds_;
 };

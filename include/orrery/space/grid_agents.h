@@ -34,6 +34,11 @@ public:
             refuseBirthInPlace();
         Agents::clone(parent);
     }
+    /// When the simultaneous update ends, unless the cell is beyond a wall. With Capacity::One the child contests it as
+    /// a mover does, and is not born if it loses.
+    void clone(Turn& parent, Coord cell) const {
+        if (grid_->reaches(cell) && hasRoom(cell)) requestBirth(parent, grid_->number(cell));
+    }
 
     /// False, and no move, if the cell is beyond a wall or has no room, or the agent has been removed.
     bool moveTo(Agent agent, Coord cell);
@@ -96,7 +101,7 @@ private:
     /// One draw makes 21 steps.
     std::uint64_t nextStep() {
         if (steps_ == kNoSteps) [[unlikely]]
-            steps_ = stream_->bits() | (kNoSteps << 63);
+            steps_ = model().random().bits() | (kNoSteps << 63);
         return std::exchange(steps_, steps_ >> 3);
     }
 
@@ -121,6 +126,10 @@ private:
     [[noreturn, gnu::noinline]] void refuseFull() const;
     Agent settle(Row row, Coord cell);
     void enterAt(Row row, Coord place);
+    template <int Change>
+    void tally(Row row, Coord place);
+    /// Whether the grid or a label follows every change, whatever the index does.
+    [[nodiscard]] bool isCounted() const { return grid_->counting_ || !labels_.empty(); }
     Coord walkSlowly(Row row, Neighbourhood around);
     void relocate(Row row, Coord place, Cell cell);
 
@@ -130,9 +139,9 @@ private:
     void fetchSurroundings(Row row) const final;
     void turnedOver() final;
     void loaded() final;
-    void reviewDrafts(Row rows, const Draws& ranks) final;
-    /// Each is a mover's lot and row. Takes out those who lose their cell to a mover of another rank.
-    void yieldAcrossBorders(std::vector<std::pair<std::uint64_t, Row>>& movers) const;
+    void reviewDrafts(Row rows) final;
+    void contestSites(Row rows, std::vector<Birth>& births, const Draws& ranks) final;
+    void admitAt(Row row, Site site) final { settle(row, grid_->cell(site)); }
     [[nodiscard]] bool hasLines() const final { return true; }
     [[nodiscard]] std::uint32_t lineOf(Row row) const final { return y_.values()[row]; }
     void enterSpace(Row first) final;

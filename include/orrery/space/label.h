@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -17,12 +18,15 @@
 
 namespace orrery {
 
+class ColumnTallies;
+
 /// What is behind a Label. For each label in use it keeps, in a byte for every cell, how many neighbours there have it.
 /// A count is then one load, and a change adds a vector to each line of a neighbourhood.
 class LabelTallies {
 public:
-    /// Beyond these limits, and with Capacity::Many, neighbours are counted one by one.
+    /// Beyond it, and with Capacity::Many, ColumnTallies take over.
     static constexpr int kMaxRadius = 7;
+    /// Neighbours with a higher label are counted one by one.
     static constexpr std::size_t kLabels = 16;
 
     /// `column` is the property that it follows.
@@ -92,10 +96,10 @@ private:
     Property<std::uint8_t>* column_;
     Neighbourhood around_;
     bool wraps_;
-    std::size_t tallied_ = 0;     ///< kLabels, or 0 if none are.
-    std::size_t readAtOnce_ = 0;  ///< The same, but 0 on several ranks, where the halo must be checked first.
-    std::ptrdiff_t stride_;       ///< One margin serves as the east of a line and the west of the next.
-    std::ptrdiff_t corner_ = 0;   ///< From a cell to the start of its neighbourhood's first Line.
+    std::unique_ptr<ColumnTallies> columns_;  ///< Null unless they take over.
+    std::size_t readAtOnce_ = 0;             ///< kLabels; but 0 on several ranks, where the halo must be checked first.
+    std::ptrdiff_t stride_;                  ///< One margin serves as the east of a line and the west of the next.
+    std::ptrdiff_t corner_ = 0;              ///< From a cell to the start of its neighbourhood's first Line.
     std::array<Tally*, kLabels> origins_{};  ///< Cell (0, 0) of each label that has been used.
     std::array<Buffer<Tally>, kLabels> planes_;
     Line shape_[(2 * kMaxRadius) + 1]{};  ///< 1 in each cell of the neighbourhood.

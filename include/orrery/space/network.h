@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -26,7 +27,7 @@ class NetworkLinks final : public Part {
 public:
     using Part::Part;
 
-    /// Each edge once, in order; an undirected one from its lower node.
+    /// Each edge once, in order; an undirected one from its lower node. Each rank must ask.
     [[nodiscard]] EdgeList edgeList() const;
     [[nodiscard]] Node nodes() const { return static_cast<Node>(out_.size()); }
     /// The kinds that live on it, each with a column "node". They are for drawing, and no part of the state.
@@ -39,18 +40,32 @@ public:
 private:
     friend class Network;
     friend class NetworkAgents;
+    friend class NetworkBorders;
 
+    /// Takes those of the edges that this rank is to hold.
     void assign(const EdgeList& graph);
+    void fillLists(const EdgeList& graph);
+    [[nodiscard]] bool holds(const Edge& edge) const;
+    /// The first and the one past the last.
+    [[nodiscard]] std::pair<Node, Node> ownNodes() const;
     template <class Visit>
-    void forEachEdge(const Visit& visit) const;
+    void forEachEdge(std::pair<Node, Node> nodes, const Visit& visit) const;
+    /// Those of all ranks, a few at a time. `visit` may remove the edge that it is given.
+    void streamEdges(const std::function<void(const Edge&)>& visit) const;
+
+    [[nodiscard]] std::vector<Link>& listTo(Node node) { return (links_ == Links::Directed ? in_ : out_)[node]; }
+    /// Both change the lists at both ends, but not the count, and return whether the edge has come or gone.
+    bool insert(const Edge& edge);
+    bool erase(Node from, Node to);
 
     Links links_ = Links::Undirected;
-    bool weighted_ = false;  ///< Whether a weight may be other than 1. It saves time, and changes no result.
-    std::uint64_t edges_ = 0;
+    bool weighted_ = false;    ///< Whether a weight may be other than 1. It saves time, and changes no result.
+    std::uint64_t edges_ = 0;  ///< On all ranks.
     std::vector<std::vector<Link>> out_;  ///< For each node, in order of the other end.
     std::vector<std::vector<Link>> in_;   ///< The same, if directed.
     std::vector<std::string> names_;
     std::vector<const Table*> residents_;
+    NetworkBorders* borders_ = nullptr;  ///< Unless the model is spread over ranks.
 };
 
 /// A space of nodes and weighted edges, which may change at any time outside a simultaneous update. There is at most
@@ -67,7 +82,7 @@ public:
     [[nodiscard]] bool directed() const { return state_->links_ == Links::Directed; }
     [[nodiscard]] Node nodes() const { return state_->nodes(); }
     [[nodiscard]] std::uint64_t edges() const { return state_->edges_; }
-    [[nodiscard]] EdgeList edgeList() const { return state_->edgeList(); }
+    [[nodiscard]] EdgeList edgeList() const;
 
     /// The node itself.
     Node checked(Node node) const {
@@ -92,21 +107,34 @@ public:
     bool link(Node from, Node to, double weight = 1);
     /// False if there was no such edge.
     bool unlink(Node from, Node to);
+    /// Puts each edge to the test, in the order of edgeList(), and removes it at once if it passes. The test may read
+    /// the network, and throws std::logic_error if it changes it.
+    void unlinkIf(const std::function<bool(const Edge&)>& test);
     /// Removes all of a node's edges. The node stays, so that numbers never change.
     void isolate(Node node);
 
 private:
     friend class NetworkAgents;
-    friend class NetworkBorders;
 
-    [[nodiscard]] std::vector<Link>& out(Node node) const { return state_->out_[checked(node)]; }
-    [[nodiscard]] std::vector<Link>& in(Node node) const { return directed() ? state_->in_[checked(node)] : out(node); }
+    /// The node itself, once this rank has all its edges.
+    Node known(Node node) const {
+        if (state_->borders_ != nullptr) [[unlikely]]
+            fetchEdgesOf(node);
+        return checked(node);
+    }
+    void fetchEdgesOf(Node node) const;
+    [[nodiscard]] const std::vector<Link>& out(Node node) const {
+        node = known(node);
+        return state_->out_[node];
+    }
+    [[nodiscard]] const std::vector<Link>& in(Node node) const { return state_->listTo(known(node)); }
+    void requireChangeable() const;
     void requireFinite(double weight) const;
     [[noreturn]] void refuse(Node node) const;
 
     Model* model_;
     NetworkLinks* state_;
-    const NetworkBorders* borders_ = nullptr;  ///< Unless the model is spread over ranks.
+    bool isTesting_ = false;  ///< In unlinkIf().
 };
 
 /// A kind of agent that lives on the nodes of a Network, any number on each. Its column "node" changes only through
@@ -148,7 +176,7 @@ public:
 private:
     /// Every query passes its node through this.
     [[nodiscard]] Node seen(Node node, bool withNeighbours = false) const {
-        if (network_->borders_ != nullptr) [[unlikely]]
+        if (network_->state_->borders_ != nullptr) [[unlikely]]
             lookAcrossBorders(node, withNeighbours);
         return network_->checked(node);
     }
@@ -159,7 +187,7 @@ private:
     void leave(Row row) final { unlist(row, node_.values()[row]); }
     void buildIndex(SiteIndex& index) const final;
     void loaded() final;
-    void reviewDrafts(Row rows, const Draws& ranks) final;
+    void reviewDrafts(Row rows) final;
     void enterSpace(Row /*first*/) final { discardIndex(); }
     void leaveSpace(Row /*first*/) final { discardIndex(); }
 

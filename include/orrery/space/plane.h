@@ -125,7 +125,7 @@ private:
     void fetchSurroundings(Row row) const final;
     void turnedOver() final;
     void loaded() final;
-    void reviewDrafts(Row /*rows*/, const Draws& /*ranks*/) final { state_.discard(); }
+    void reviewDrafts(Row /*rows*/) final { state_.discard(); }
     void refreshIndex() final { state_.newTick(); }
     [[nodiscard]] bool hasLines() const final { return true; }
     [[nodiscard]] std::uint32_t lineOf(Row row) const final { return static_cast<std::uint32_t>(y_.values()[row]); }

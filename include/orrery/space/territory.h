@@ -23,6 +23,12 @@ public:
     /// In even bands. Throws std::invalid_argument if there are more ranks than lines.
     Territory(Bounds bounds, Peers peers);
 
+    /// The lines that a rank begins with.
+    [[nodiscard]] static Lines evenBand(const Bounds& bounds, int rank, int ranks) {
+        const auto border = [&](std::uint64_t nth) { return static_cast<std::uint32_t>(bounds.height * nth / ranks); };
+        return {border(rank), border(rank + 1)};
+    }
+
     /// That of the simulation's Area; null unless it is spread.
     [[nodiscard]] static Territory* of(const Simulation& simulation);
 
