@@ -4,10 +4,10 @@ import inspect
 import operator
 import os
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
 from . import _native
 from .components import Component
+from .kept_code import code_of
 from .model import Model
 from .parameters import Parameter, as_toml
 
@@ -17,27 +17,28 @@ Settings = Mapping[str, object]
 
 
 def loader_of(model: Source | None, components: Iterable[Component]) -> _native.Loader:
-    """Of a model's class, or else of scenarios. A run keeps a copy of the Python files that it names."""
+    """Of a model's class, or else of scenarios."""
     components = list(components)
     if not all(isinstance(component, Component) for component in components):
         raise TypeError("a component needs @orrery.sensor(), reflex(), brain() or actuator()")
     if not isinstance(model, type):
-        return _native.scenario_loader(components).with_sources(_sources(each.function for each in components))
+        return _native.scenario_loader(components)
     if not issubclass(model, Model):
         raise TypeError(f"{model.__name__} is not a subclass of orrery.Model")
     if components:
         raise TypeError("components belong to scenarios, not to models")
     declared = {name: value for name, value in inspect.getmembers(model) if isinstance(value, Parameter)}
-    loader = _native.model_loader(
+    return _native.model_loader(
         model.__name__, declared, model._build, model.ticks, model.every, model.ends_when_all_have_died
     )
-    return loader.with_sources(_sources([model]))
 
 
-def _sources(definitions: Iterable[object]) -> dict[str, bytes]:
-    modules = filter(None, map(inspect.getmodule, definitions))
-    files = [Path(getattr(module, "__file__", None) or "") for module in modules]
-    return {f"code/{file.name}": file.read_bytes() for file in files if file.is_file()}
+def loader_and_code(model: Source | None, components: Iterable[Component]) -> tuple[_native.Loader, dict[str, bytes]]:
+    """A loader whose runs keep the user's code, and that code."""
+    components = list(components)
+    loader = loader_of(model, components)
+    code = code_of([model] if isinstance(model, type) else [each.function for each in components])
+    return loader.with_sources(code), code
 
 
 def whole(name: str, value: int, low: int = 0, high: int = 2**63 - 1) -> int:

@@ -4,7 +4,7 @@ import copy
 import math
 import operator
 from collections.abc import Callable, Iterable, MutableSequence, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, SupportsFloat, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, SupportsFloat, TypeVar, cast
 
 import numpy as np
 
@@ -57,6 +57,8 @@ class _Variable:
         return self if model is None else model._variables[self.name].item()
 
     def __set__(self, model: "Model", value: Any) -> None:
+        if self.whole and not hasattr(value, "__index__"):
+            raise TypeError(f"'{self.name}' is whole, so it cannot be {value!r}; orrery.variable(0.0) makes a float")
         model._variables[self.name][0] = operator.index(value) if self.whole else value
 
 
@@ -126,6 +128,15 @@ class Model:
         if not self._in_setup and not kept:
             raise AttributeError(f"'{name}' would be lost in a snapshot: declare it with orrery.variable()")
         super().__setattr__(name, value)
+
+    def _retire(self) -> None:
+        """Once another instance has taken its place, it would show old state and lose what is written."""
+
+        def refuse(*_: object) -> NoReturn:
+            raise ReferenceError("a change of settings has replaced this instance; take world.model again")
+
+        hooks = {"__getattribute__": refuse, "__setattr__": refuse}
+        object.__setattr__(self, "__class__", type(type(self).__name__, (type(self),), hooks))
 
     def _declaring(self, what: str) -> _native.Script:
         if not self._in_setup:

@@ -69,6 +69,8 @@ def parameters_of(function: Callable[..., object]) -> dict[str, Parameter | Gene
 
 
 def as_toml(value: object) -> str:
+    if isinstance(value, np.ndarray) and value.ndim > 1:
+        raise TypeError("a setting cannot be a matrix: save it with numpy.savetxt(), north first, and give the path")
     if isinstance(value, (np.generic, np.ndarray)):
         return as_toml(value.tolist())
     if isinstance(value, os.PathLike):

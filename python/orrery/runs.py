@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 from . import _native
 from .components import Component
 from .interrupts import between_ticks
-from .loading import PathLike, Settings, Source, loader_of, request_of, whole_or_none
+from .kept_code import warn_if_changed
+from .loading import PathLike, Settings, Source, loader_and_code, loader_of, request_of, whole_or_none
 from .model import Model
 from .world import World, restore
 
@@ -116,7 +117,7 @@ def job_of(
     if lineage not in _LINEAGES:
         raise _native.InputError(f"lineage: must be False, True or 'all', not {lineage!r}")
     return (
-        loader_of(model, given.get("components", ())),
+        loader_and_code(model, given.get("components", ()))[0],
         request_of(source, given.get("set"), given.get("seed"), given.get("ticks"), given.get("threads", 0)),
         _native.Options(
             os.fsencode(out or ""), whole_or_none("every", given.get("every"), 1),
@@ -155,8 +156,11 @@ def resume(
 ) -> Run:
     """`orrery resume`: continues a run in place, to the tick `ticks` or to its planned end."""
     require_model(folder, model)
+    loader, code = loader_and_code(model, components)
+    with suppress(OSError, json.JSONDecodeError, KeyError):  # The runner names a folder's faults.
+        warn_if_changed(Path(folder), Run(folder).info["inputs"], code)
     with between_ticks() as keep_going, original_errors():
-        _native.resume(loader_of(model, components), request_of(folder, None, None, ticks, threads), keep_going)
+        _native.resume(loader, request_of(folder, None, None, ticks, threads), keep_going)
     return ended(folder)
 
 

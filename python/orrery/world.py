@@ -90,12 +90,14 @@ class World:
     def __init__(self, native: _native.World, components: Iterable[Component]) -> None:
         self._native = native
         self._own_columns = {name for component in components for name in component.needs.columns}
+        self._shown: Model | None = None
         native.statistics()  # A change carries the last row over to the new model, so there must be one.
 
     @property
     def model(self) -> Any:
         """The instance of a Python model, which a change of settings replaces; None for a scenario."""
-        return self._native.model()
+        self._shown = self._native.model()
+        return self._shown
 
     @property
     def name(self) -> str:
@@ -130,12 +132,16 @@ class World:
 
     def advance(self, ticks: int = 1) -> None:
         """Ctrl-C raises KeyboardInterrupt between two ticks, so the world can go on afterwards."""
-        with between_ticks() as keep_going:
-            self._native.advance(whole("ticks", ticks), keep_going)
+        try:
+            with between_ticks() as keep_going:
+                self._native.advance(whole("ticks", ticks), keep_going)
+        finally:
+            self._retire_replaced_model()
 
     def change(self, set: Settings | None = None, *, seed: int | None = None) -> None:
         """Goes on from the present state with other settings or another seed, as a fork does."""
         self._native.change(as_settings(set), whole_or_none("seed", seed))
+        self._retire_replaced_model()
 
     def save(self, file: PathLike) -> None:
         """Writes a snapshot for restore(). An old file is replaced only by a whole new one."""
@@ -146,7 +152,7 @@ class World:
         return self._native.digest()
 
     def statistics(self) -> dict[str, int | float]:
-        """A row of stats.csv. Births and deaths are those since the last row that was asked for."""
+        """A row of stats.csv. Births and deaths are since the last earlier tick that was asked about, or loading."""
         return self._native.statistics()
 
     def record(self, ticks: int, every: int = 1) -> "DataFrame":
@@ -171,6 +177,10 @@ class World:
     def __repr__(self) -> str:
         counts = "".join(f", {kind.count} of {name}" for name, kind in self.kinds.items())
         return f"<{self.name} at tick {self.time}{counts}>"
+
+    def _retire_replaced_model(self) -> None:
+        if (old := self._shown) is not None and old is not self.model:
+            old._retire()
 
     def _writable(self, kind: str) -> Iterable[str]:
         return self._own_columns if self.model is None else list(self.model._kinds[kind]._dtypes)

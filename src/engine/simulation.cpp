@@ -74,7 +74,7 @@ Part* Simulation::findPart(std::string_view name) const {
     return found == parts_.end() ? nullptr : found->get();
 }
 
-void Simulation::addMeasure(std::string name, std::function<Number()> read) {
+void Simulation::addMeasure(std::string name, std::function<Number()> read, const Part* countsArrivalsIn) {
     auto readAside = [this, key = hashName(name), read = std::move(read)] {
         static constexpr Purpose kMeasures("measures");
         const Random stream = std::exchange(stream_, draws(kMeasures).of(key));
@@ -87,7 +87,7 @@ void Simulation::addMeasure(std::string name, std::function<Number()> read) {
             throw;
         }
     };
-    measures_.push_back({std::move(name), std::move(readAside)});
+    measures_.push_back({std::move(name), std::move(readAside), countsArrivalsIn});
 }
 
 void Simulation::audit() const {

@@ -123,7 +123,12 @@ void World::save(const std::string& file) {
 py::dict World::statistics() {
     std::vector<std::pair<std::string, Number>> values;
     occupy([&] {
-        statistics_->sample();
+        const Tick now = timeline_.simulation().time();
+        if (std::exchange(sampledAt_, now) == now) {
+            statistics_->resample();
+        } else {
+            statistics_->sample();
+        }
         values = statistics_->lastRow();
     });
     py::dict row;

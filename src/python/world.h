@@ -32,6 +32,7 @@ private:
     Timeline timeline_;
     std::shared_ptr<Simulation> counted_ = timeline_.model().simulation;  ///< Lasts while statistics_ points into it.
     std::unique_ptr<Statistics> statistics_ = std::make_unique<Statistics>(*counted_);
+    std::optional<Tick> sampledAt_;
     bool needsGil_;
     std::thread::id occupant_;
 };

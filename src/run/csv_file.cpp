@@ -44,8 +44,10 @@ void checkRows(const std::filesystem::path& folder, const Archive& files) {
         } catch (const std::system_error& error) {
             throw InputError(error.what());
         }
-        throw InputError(fmt::format("{}: has been cut or edited since the run wrote it, so it cannot be continued",
-                                     (folder / name).string()));
+        throw InputError(
+            fmt::format("{}: has been cut or edited since the run wrote it, so it cannot be continued; "
+                        "running {} again gives it back",
+                        (folder / name).string(), (folder / "run.json").string()));
     }
 }
 

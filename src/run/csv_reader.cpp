@@ -37,6 +37,10 @@ std::optional<T> parseSpelled(std::string_view text) {
     return direct ? direct : parseExactly<T>(spelledAsInC(text));
 }
 
+bool holdsNumber(std::span<const std::string_view> cells) {
+    return std::ranges::any_of(cells, [](std::string_view cell) { return parseDecimal(cell).has_value(); });
+}
+
 /// Such as 1,234 or -12.000.
 bool mayBeThousands(std::string_view number) {
     if (number.size() < 5 || (number.end()[-4] != '.' && number.end()[-4] != ',')) return false;
@@ -112,8 +116,8 @@ void CsvReader::skipTitles() {
         return isRemark(cells) || (cells.size() < width && !parseDecimal(cells[0]));
     };
     for (sample = *this; sample.next() && isTitle(sample.cells_);) {
-        rest_ = sample.rest_;
-        nextLine_ = sample.nextLine_;
+        lastTitle_ = std::exchange(rest_, sample.rest_);
+        lastTitleLine_ = std::exchange(nextLine_, sample.nextLine_);
     }
 }
 
@@ -164,6 +168,7 @@ void CsvReader::readRow() {
         more = rest_.starts_with(separator_);
         rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
     }
+    rowWidth_ = cells_.size();
     cells_.resize(filled);
     ++nextLine_;
 }
@@ -174,15 +179,38 @@ bool CsvReader::next() {
         readRow();
     } while (cells_.empty());
     if (names_.empty()) return true;
-    if (cells_.size() > names_.size()) {
+    if (cells_.size() > names_.size() &&
+        (cells_.size() > headerWidth_ || holdsNumber(std::span(cells_).subspan(names_.size())))) {
         refuse(fmt::format("has {} cells, but the header has {}", cells_.size(), names_.size()));
     }
     cells_.resize(names_.size());
     return true;
 }
 
+/// The row that has been read holds numbers. The one above may be the header, and only have looked like a title.
+void CsvReader::readHeaderAbove() {
+    CsvReader above = *this;
+    above.rest_ = lastTitle_;
+    above.nextLine_ = lastTitleLine_;
+    above.lineEnds_ = {{{'\n'}, {'\r'}}};
+    above.next();
+    const std::size_t named = above.cells_.size();
+    const bool namesRowsAsR = named + 1 == cells_.size() && above.rest_.starts_with("\"1\"");
+    const bool fits =
+        named <= cells_.size() && cells_.size() <= above.rowWidth_ && !holdsNumber(std::span(cells_).subspan(named));
+    if (!namesRowsAsR && !fits) {
+        if (named != 1 || cells_.size() != 2 || separator_ != ',' || !parseDecimal(cells_[0])) return;
+        refuse("has 2 cells under 1 name; in a single column, write a decimal point and not a comma");
+    }
+    *this = std::move(above);
+    if (cells_[0].starts_with("# ")) cells_[0].remove_prefix(2);  // As NumPy's savetxt() writes it.
+    if (namesRowsAsR) cells_.emplace(cells_.begin());
+}
+
 std::vector<std::string> CsvReader::header() {
     if (!next()) refuse("there is no table here");
+    if (!lastTitle_.empty() && holdsNumber(cells_)) readHeaderAbove();
+    headerWidth_ = rowWidth_;
     std::set<std::string_view> seen;
     for (std::string_view& name : cells_) {
         // As CsvFile and spreadsheets keep a name from being taken for a formula.

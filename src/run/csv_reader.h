@@ -27,7 +27,7 @@ public:
     CsvReader(std::string_view text, std::string file, std::string_view separators = "\t;,");
 
     /// Takes the first row as the columns' names, which must differ unless they are empty, as a row number's is. From
-    /// then on every row has a cell for each name.
+    /// then on every row has a cell for each name. Remarks in last columns that have no name are dropped.
     std::vector<std::string> header();
 
     /// Moves to the next row that holds anything; false at the end.
@@ -55,6 +55,7 @@ private:
     };
 
     void skipTitles();
+    void readHeaderAbove();
     [[nodiscard]] std::string_view restOfLine();
     void readRow();
     [[nodiscard]] std::string_view readCell();
@@ -67,6 +68,10 @@ private:
     char separator_;
     std::size_t nextLine_ = 1;
     std::size_t rowLine_ = 1;
+    std::string_view lastTitle_;  ///< The text from that row on.
+    std::size_t lastTitleLine_ = 0;
+    std::size_t rowWidth_ = 0;     ///< With its last, empty cells.
+    std::size_t headerWidth_ = 0;  ///< Likewise.
     bool sawDecimalComma_ = false;
     bool sawDecimalPoint_ = false;
     std::vector<std::string> names_;

@@ -9,6 +9,7 @@
 #include <orrery/run/export.h>
 
 #include "run/files.h"
+#include "run/kept_inputs.h"
 #include "run/rehearsal.h"
 #include "run/run_json.h"
 #include "run/runner.h"
@@ -59,16 +60,6 @@ void removeDrafts(const fs::path& folder) {
     }
 }
 
-std::vector<InputFile> inputsOf(const fs::path& folder, const EarlierRun& earlier, bool withContents) {
-    constexpr std::size_t kMaxInputBytes = std::size_t{4} << 30;
-    std::vector<InputFile> inputs;
-    inputs.reserve(earlier.inputs.size());
-    for (const fs::path& name : earlier.inputs) {
-        inputs.push_back({name, withContents ? readFile(folder / name, kMaxInputBytes) : ""});
-    }
-    return inputs;
-}
-
 }  // namespace
 
 bool RunOptions::keeps(Tick tick) const {
@@ -98,7 +89,7 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
     const std::vector<Tick> ticks = snapshotTicks(folder);
     if (ticks.empty()) {
         Timeline timeline(loader(model));
-        timeline.setInputs(inputsOf(folder, earlier, false));
+        keepInputsInPlace(timeline, folder, earlier);
         if (leads) removeDrafts(folder);
         return Runner(std::move(timeline), options).resume(folder, std::nullopt);
     }
@@ -110,7 +101,7 @@ RunResult resumeRun(const ModelLoader& loader, const ResumeRequest& request, con
                                          model.file.string()));
         }
         timeline.setTicks(request.ticks.value_or(earlier.plannedTicks));
-        timeline.setInputs(inputsOf(folder, earlier, false));
+        keepInputsInPlace(timeline, folder, earlier);
         if (leads) {
             removeDrafts(folder);
             sweepSnapshots(folder, options, ticks.back());
@@ -135,7 +126,7 @@ RunResult forkRun(const ModelLoader& loader, const ForkRequest& request, RunOpti
         Timeline timeline = timelineIn(snapshot, loader, model);
         timeline.setTicks(end);
         timeline.change(request.settings, request.seed);
-        timeline.setInputs(inputsOf(request.from, earlier, request.peers.leads()));
+        takeInputsOver(timeline, request.from, earlier);
         return Runner(std::move(timeline), options).fork(request.from, std::move(snapshot));
     });
 }

@@ -9,6 +9,7 @@
 #include <orrery/engine/archive_file.h>
 
 #include "run/files.h"
+#include "run/kept_inputs.h"
 #include "run/report/report.h"
 #include "run/run_json.h"
 #include "run/wording.h"
@@ -80,10 +81,7 @@ void Runner::makeFolder() {
     result_.folder = makeOutFolder(options_.out, timeline_.model().name, peers());
     if (!peers().leads()) return;
     lock_.emplace(result_.folder, true);
-    for (const InputFile& input : timeline_.model().inputs) {
-        std::filesystem::create_directories((result_.folder / input.name).parent_path());
-        replaceFile(result_.folder / input.name, input.contents.view());
-    }
+    writeInputs(timeline_.model().inputs, result_.folder);
 }
 
 void Runner::takeUp(const Archive& saved) {

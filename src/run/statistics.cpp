@@ -71,7 +71,12 @@ void Statistics::addTable(const Table& table) {
         series_.push_back({Role::NamedDeviation, &table, value.name + ".sd",
                            overTheLiving(table, [last] { return last->deviation; })});
     }
-    addCounter(Role::Births, &table, "births", [&table] { return table.added(); });
+    const auto arrivals = std::ranges::find(simulation_.measures(), &table, &Measure::countsArrivalsIn);
+    addCounter(Role::Births, &table, "births",
+               [&table, arrived = arrivals != simulation_.measures().end() ? arrivals->read : nullptr] {
+                   // A measure is of the whole world, and the ranks' counts are summed.
+                   return table.added() - (arrived && table.peers().leads() ? std::get<std::uint64_t>(arrived()) : 0);
+               });
     addCounter(Role::Deaths, &table, "deaths", [&table] { return table.removed(); });
     for (const Toll& toll : table.tolls()) {
         addCounter(Role::DeathsByCause, &table, "deaths." + toll.cause,
@@ -111,6 +116,16 @@ std::span<const Number> Statistics::sample() {
     // Every part has just been counted, so the audit has to count again only to name a fault.
     if (held != simulation_.ledger().bound()) simulation_.audit();
     return values_;
+}
+
+void Statistics::resample() {
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+        Series& series = series_[i];
+        if (!series.counted) continue;
+        *series.counted -= std::get<std::uint64_t>(values_[i]);
+        series.sum -= std::get<std::uint64_t>(values_[i]);
+    }
+    sample();
 }
 
 std::vector<std::pair<std::string, Number>> Statistics::lastRow() const {

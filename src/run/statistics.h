@@ -60,6 +60,8 @@ public:
 
     /// A value for each series, valid until the next call. Throws std::logic_error if energy is not conserved.
     std::span<const Number> sample();
+    /// Takes the last sample again: its counters go on from the one before it.
+    void resample();
     /// The last sample's columns of stats.csv.
     [[nodiscard]] std::vector<std::pair<std::string, Number>> lastRow() const;
     /// The counters, summed over all samples.

@@ -44,6 +44,17 @@ bool areLabels(std::span<Text> cells) {
     return true;
 }
 
+/// Whether the first of two rows or columns counts up as labels do, while the second is no part of such a slope.
+template <class Text>
+bool mayBeLabels(std::span<Text> first, std::span<Text> second) {
+    constexpr std::size_t kLeastToTell = 4;
+    const auto breaksSlope = [](std::string_view a, std::string_view b) {
+        return parseDecimal(b).value_or(0) - parseDecimal(a).value_or(0) != 1;
+    };
+    return first.size() >= kLeastToTell && !isWord(first[0]) && areLabels(first) &&
+           std::ranges::adjacent_find(second, breaksSlope) != second.end();
+}
+
 /// Takes the values in the order of a file, from the north-west.
 class RasterReader {
 public:
@@ -85,10 +96,12 @@ public:
     /// The world's size tells whether the matrix has a header row, or a column of row labels.
     std::vector<std::uint32_t> readMatrix(CsvReader reader) {
         std::vector<std::string> firstCells;
+        std::vector<std::string> secondCells;
         std::size_t width = 0;
         CsvReader scout = reader;
         while (scout.next()) {
             firstCells.emplace_back(scout.cells()[0]);
+            if (scout.cells().size() > 1) secondCells.emplace_back(scout.cells()[1]);
             width = std::max(width, scout.cells().size());
         }
         scout = reader;
@@ -99,6 +112,14 @@ public:
         const std::size_t height = firstCells.size() - (hasHeader ? 1 : 0);
         const std::size_t first = width == bounds_.width + 1 && areLabels(std::span(firstCells).last(height)) ? 1 : 0;
         checkSize(static_cast<double>(width - first), static_cast<double>(height), scout);
+        if (CsvReader below = scout;
+            !hasHeader && below.next() && mayBeLabels(top.subspan(first), below.cells().subspan(first))) {
+            refuseAsLabels("row", scout);
+        }
+        if (first == 0 && mayBeLabels(std::span(firstCells).last(height),
+                                      std::span(secondCells).last(std::min(height, secondCells.size())))) {
+            refuseAsLabels("column", scout);
+        }
         if (hasHeader) reader.next();
         while (reader.next()) {
             if (reader.cells().size() != width) {
@@ -116,8 +137,16 @@ public:
 private:
     void checkSize(double width, double height, const CsvReader& reader) const {
         if (width == bounds_.width && height == bounds_.height) return;
-        reader.refuse(fmt::format("has {} columns and {} rows, but world.size is [{}, {}]", width, height,
-                                  bounds_.width, bounds_.height));
+        reader.refuse(fmt::format("has {} columns and {} rows, but world.size is [{}, {}]{}", width, height,
+                                  bounds_.width, bounds_.height,
+                                  height < bounds_.height ? "; an empty row does not count, so write 0 or NA" : ""));
+    }
+
+    [[noreturn]] static void refuseAsLabels(std::string_view line, const CsvReader& reader) {
+        reader.refuse(
+            fmt::format("the first {0} counts up as labels do, and then a {0} is missing; if those are values, "
+                        "write the first of them with a decimal point",
+                        line));
     }
 
     void add(double value, const CsvReader& reader) {

@@ -7,10 +7,11 @@ namespace orrery {
 void RestockingDirector::keepAtLeast(const std::string& name, april::ID kind, std::uint64_t least) {
     Simulation& simulation = world()->simulation();
     // The measure keeps this director, since a user may give the world another.
-    simulation.addMeasure(name + ".restocked", [self = april::Ref<RestockingDirector>(this), at = stocks_.size()] {
+    const auto added = [self = april::Ref<RestockingDirector>(this), at = stocks_.size()] {
         return Number(self->stocks_[at].added);
-    });
+    };
     stocks_.push_back({simulation.find<Table>(name), kind, least});
+    simulation.addMeasure(name + ".restocked", added, stocks_.back().table);
 }
 
 void RestockingDirector::advance() {

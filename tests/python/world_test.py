@@ -121,3 +121,39 @@ def test_other_threads_run_during_ticks_and_ctrl_c_stops_between_them() -> None:
     unbroken.advance(world.time)
     assert world.digest() == unbroken.digest()
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_asking_twice_gives_the_same_statistics() -> None:
+    world = orrery.load(MEADOW, set=SMALL)
+    world.advance(60)
+    first = world.statistics()
+    world.change({"kinds.grazer.cost": 5})
+    assert first["grazer.births"] > 0 and world.statistics() == first
+    world.advance(5)
+    row = world.statistics()
+    assert row["grazer.count"] == first["grazer.count"] + row["grazer.births"] - row["grazer.deaths"]
+
+
+def test_restocked_founders_are_not_births() -> None:
+    barren = {"kinds.grazer.restock": 30, "kinds.grazer.actuators": [], "kinds.grazer.reflexes": []}
+    rows = orrery.load(MEADOW, set={**SMALL, **barren}).record(100, every=20)
+    assert rows["grazer.restocked"].iloc[-1] >= 30 and not rows["grazer.births"].any()
+
+
+def test_a_replaced_model_and_a_fraction_in_a_whole_variable_are_refused() -> None:
+    class Counter(orrery.Model):
+        rate = orrery.parameter(1)
+        total = orrery.variable(0)
+
+    world = orrery.load(Counter)
+    old = world.model
+    with pytest.raises(TypeError, match="'total' is whole"):
+        old.total += 0.5
+    world.advance()
+    old.total = 3
+    world.change({"rate": 2})
+    with pytest.raises(ReferenceError, match="world.model"):
+        old.total = 4
+    assert world.model.total == 3
+    with pytest.raises(TypeError, match="savetxt"):
+        orrery.load(MEADOW, set={"fields.grass.cap": np.ones((4, 4))})

@@ -31,6 +31,11 @@ TEST(CsvReader, ReadsATableHoweverItWasSaved) {
                              "Runs, all of them\na;b\n1,5;2\n3;4\n", "# made, by hand\na,b\n\"1,5\",2\n3,4\n"}) {
         EXPECT_EQ(cellsRead(text), "a=1.5 b=2 a=3 b=4 ") << text;
     }
+    for (const char* text : {"a,b,\n1.5,2,control\n3,4,dear\n", "Runs,,\n\"a\",\"b\",\n1.5,2,\n3,4,dear\n",
+                             "Runs,,\r\n\r\n\"a\",\"b\",\r\n1.5,2,x\r\n3,4,y\r\n", "# a,b\n1.5,2\n3,4\n"}) {
+        EXPECT_EQ(cellsRead(text), "a=1.5 b=2 a=3 b=4 ") << text;
+    }
+    EXPECT_EQ(cellsRead("\"a\"\t\"b\"\n\"1\"\t5\t6\n\"2\"\t7\t8\n"), "=1 a=5 b=6 =2 a=7 b=8 ");
     EXPECT_EQ(cellsRead("a\n1\n2\n"), "a=1 a=2 ");
     EXPECT_EQ(cellsRead("a,'=b\n\"[1, 2]\",\"x\"\"y\nz\"\n{t=\"u\"}\n"), "a=[1, 2] =b=x\"y\nz a={t=\"u\"} =b= ");
     EXPECT_EQ(cellsRead("a;b\n1,234;0,5\n"), "a=1.234 b=0.5 ");
@@ -43,6 +48,9 @@ TEST(CsvReader, RefusesWithTheLineAndCause) {
         {"1,2\n3,4\n", "t.csv:1: expected a header"},
         {"a,a\n1,2\n", "two columns are called 'a'"},
         {"a,b\n1,2\n\n1,2\n1,2,3\n", "t.csv:5: has 3 cells, but the header has 2"},
+        {"a,b,\n1,2,\n1,2,\n1,5,2\n", "t.csv:4: has 3 cells, but the header has 2"},
+        {"a,b\n1,2\n1,2\n1,5,x\n", "t.csv:4: has 3 cells, but the header has 2"},
+        {"a\n1,5\n2,5\n", "t.csv:2: has 2 cells under 1 name"},
         {"a,b\n1,\"2\n", "t.csv:2: a quotation mark is not closed"},
         {"a,b\n1,\"1,234\"\n", "t.csv:2: b: '1,234' may be a fraction or thousands"},
         {"a;b\n0,5;1.234\n", "'1.234' may be a fraction or thousands"}};

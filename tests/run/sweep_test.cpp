@@ -115,6 +115,16 @@ TEST_F(Sweeps, ContinueWhereTheyWereInterrupted) {
         EXPECT_EQ(contentsOf("cut" + file), contentsOf("whole" + file));
 }
 
+TEST_F(Sweeps, RefuseTwoColumnsOfOneName) {
+    for (const std::string name : {"count", "seed"}) {
+        loader = loaderOf("candles", BuildModel([=](Simulation& simulation, Parameters& parameters) {
+                              buildCandles(simulation, parameters);
+                              simulation.addMeasure(name, [] { return 0.0; });
+                          }));
+        refuses(into("out", {"count=5,6"}), ("would be called '" + name).c_str());
+    }
+}
+
 TEST_F(Sweeps, TakeADesignAsSpreadsheetsSaveIt) {
     SweepRequest request = into("plain", {"leak_at=0,99"});
     request.design = "design.csv";

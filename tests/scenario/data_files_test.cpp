@@ -118,6 +118,19 @@ TEST_F(DataFiles, TheFirstRowOfARasterIsNorth) {
     }
 }
 
+TEST_F(DataFiles, LabelsDoNotStandInForAMissingRowOrColumn) {
+    const auto verdictOn = [](const char* raster) {
+        writeFile("map", raster);
+        return refusalOf(
+            smallMeadow({"world.size=[4, 4]", "fields.grass.start=map", "kinds.grazer.mutation.rate=.05"}));
+    };
+    EXPECT_THAT(verdictOn("0,1,2,3\n9,9,9,9\n9,9,9,9\n9,9,9,9\n"), HasSubstr("the first row counts up"));
+    EXPECT_THAT(verdictOn(",0,1,2\n0,9,9,9\n1,9,9,9\n2,9,9,9\n3,9,9,9\n"), HasSubstr("map:1: "));
+    EXPECT_THAT(verdictOn("1,9,9,9\n2,9,9,9\n3,9,9,9\n4,9,9,9\n"), HasSubstr("the first column counts up"));
+    EXPECT_EQ(verdictOn("0.0,1,2,3\n9,9,9,9\n9,9,9,9\n9,9,9,9\n"), "accepted");
+    EXPECT_EQ(verdictOn("0,1,2,3\n1,2,3,4\n2,3,4,5\n3,4,5,6\n"), "accepted");
+}
+
 TEST_F(DataFiles, RastersThatMakeNoSenseAreRefusedByLine) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"7,8,9\n4,5,6\n4,5,6\n", "has 3 columns and 3 rows, but world.size is [3, 2]"},

@@ -24,6 +24,8 @@ namespace orrery {
 struct Measure {
     std::string name;
     std::function<Number()> read;
+    /// If set, `read` gives a std::uint64_t: how many rows that table has gained which were not born.
+    const Part* countsArrivalsIn = nullptr;
 };
 
 /// One world's clock, ids, energy, random numbers, threads and state. Use it from one thread at a time.
@@ -118,7 +120,7 @@ public:
     }
 
     /// While `read` runs, stream() gives numbers of the measure's own, so that looking never changes the history.
-    void addMeasure(std::string name, std::function<Number()> read);
+    void addMeasure(std::string name, std::function<Number()> read, const Part* countsArrivalsIn = nullptr);
     [[nodiscard]] std::span<const Measure> measures() const { return measures_; }
 
     /// A hash of the whole state: the same on any thread count, instruction set and compiler, observed or not.

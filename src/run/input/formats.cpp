@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 
+#include "run/csv_reader.h"
 #include "run/files.h"
 
 namespace orrery {
@@ -147,6 +148,8 @@ Json parseSetting(const std::string& setting, KeyPath& key) {
     } catch (const InputError&) {
         if (value.find_first_of("[{\"'") == 0) throw;
     }
+    // TOML has no .05 or 5., but people type them.
+    if (const auto number = parseDecimal(value); number && value.find('.') != std::string::npos) return *number;
     return value;
 }
 

@@ -8,6 +8,7 @@
 #include <orrery/engine/hash.h>
 
 #include "run/input/schedule.h"
+#include "run/kept_inputs.h"
 #include "run/recorder.h"
 #include "run/sweep/number.h"
 
@@ -27,6 +28,7 @@ SweepPlan::SweepPlan(const ModelLoader& loader, const SweepRequest& request)
         throw InputError("--replicates: would repeat the same runs, because the seed is varied by hand");
     }
     const LoadedModel model = rehearse(loader);
+    checkColumnNames(model);
     // Consecutive, and so distinct; and short enough to survive a spreadsheet.
     firstSeed_ = combine(sources_.hash, model.simulation->seed()) % 1'000'000'000'000;
     describe(model);
@@ -60,6 +62,16 @@ LoadedModel SweepPlan::rehearse(const ModelLoader& loader) const {
     return *built;
 }
 
+void SweepPlan::checkColumnNames(const LoadedModel& model) const {
+    std::set<std::string> taken{"run", "forked_at", "replicate", "seed", "digest", "ending", "reason", "tick"};
+    const auto take = [&](const std::string& name) {
+        if (taken.insert(name).second) return;
+        throw InputError(fmt::format("two columns of runs.csv would be called '{}'; rename one in the model", name));
+    };
+    for (const auto& [key, value] : run(1).labels) take(key);
+    for (const Measure& measure : model.simulation->measures()) take(measure.name);
+}
+
 std::string SweepPlan::placeOf(std::uint64_t condition) const {
     if (const auto line = conditions_.designLine(condition)) {
         return fmt::format("in the sweep, with line {} of {}", *line, request_.design.string());
@@ -89,7 +101,11 @@ SweepPlan::Run SweepPlan::run(std::uint64_t number) const {
 void SweepPlan::describe(const LoadedModel& model) {
     name_ = model.name;
     std::uint64_t inputs = foldText(0, model.scenario);
-    for (const InputFile& input : model.inputs) inputs = foldText(inputs, input.contents.view());
+    std::uint64_t code = 0;
+    for (const InputFile& input : model.inputs) {
+        std::uint64_t& hash = isCode(input) ? code : inputs;
+        hash = foldText(hash, input.contents.view());
+    }
     std::uint64_t values = 0;
     for (std::uint64_t condition = 0; condition < conditions_.count(); ++condition) {
         for (const std::string& value : conditions_.values(condition)) values = foldText(values, value);
@@ -102,6 +118,7 @@ void SweepPlan::describe(const LoadedModel& model) {
                  {"ticks", std::to_string(model.plan.ticks)},
                  {"source", fmt::format("{:016x}", sources_.hash)},
                  {"seeds", fmt::format("from {}", firstSeed_ + 1)},
+                 {"code", fmt::format("{:016x}", code)},
                  {"scenario", fmt::format("{:016x}", inputs)},
                  {"recording", fmt::format("every {}; keep every {}; record {}; lineage {}", options.every.value_or(0),
                                            options.keepEvery.value_or(0), fmt::join(options.record, ","),

@@ -38,6 +38,7 @@ public:
 
 private:
     [[nodiscard]] LoadedModel rehearse(const ModelLoader& loader) const;
+    void checkColumnNames(const LoadedModel& model) const;
     /// How the refusal of one of its settings begins.
     [[nodiscard]] std::string placeOf(std::uint64_t condition) const;
     void describe(const LoadedModel& model);
