@@ -26,12 +26,15 @@ AnyEvent::AnyEvent(Model& model, std::string name, std::function<bool(Id)> happe
 
 TimerId AnyEvent::schedule(Delay delay, Tick period, Id owner) {
     model_->requireSequential();
-    return queue()->schedule(*this, later(model_->time(), delay.ticks()), period,
-                             TimerOwner{.id = owner, .object = nullptr});
+    model_->requireTogether("scheduling an event");
+    const Tick deadline = later(model_->time(), delay.ticks());
+    if (isDealt()) return queue()->deal(*this, deadline, period, owner);
+    return queue()->schedule(*this, deadline, period, TimerOwner{.id = owner, .object = nullptr});
 }
 
 bool AnyEvent::cancel(TimerId timer, Id owner) {
     model_->requireSequential();
+    model_->requireTogether("cancelling an event");
     return queue()->cancel(*this, timer, owner);
 }
 
@@ -50,6 +53,11 @@ Event::Event(Model& model, std::string name, std::function<void()> action)
           action();
           return true;
       }) {}
+
+WasPending::operator bool() const {
+    model_->requireTogether("asking what cancel() has returned");
+    return model_->peers().any(here_);
+}
 
 AgentEvent::AgentEvent(const Agents& kind, const std::string& name, std::function<void(Agent)> action)
     : AnyEvent(kind.model(), kind.table().name() + "." + name,

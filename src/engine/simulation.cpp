@@ -26,7 +26,7 @@ void Simulation::advance() {
 }
 
 Timers& Simulation::timers() {
-    if (!timers_) timers_ = std::make_unique<Timers>(time_);
+    if (!timers_) timers_ = std::make_unique<Timers>(time_, peers_);
     return *timers_;
 }
 

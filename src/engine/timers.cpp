@@ -80,7 +80,8 @@ void TimerHandler::leaveQueue() {
     }
 }
 
-Timers::Timers(const Tick& clock) : clock_(&clock), closureTypes_{&kNoClosure}, model_(*this, "Simulation::timers") {}
+Timers::Timers(const Tick& clock, Peers peers)
+    : clock_(&clock), closureTypes_{&kNoClosure}, model_(*this, "Simulation::timers"), peers_(peers) {}
 
 Timers::~Timers() {
     clear();
@@ -171,8 +172,10 @@ std::uint16_t Timers::placeOf(const ClosureType* type) {
 }
 
 void Timers::fireDue(Tick now) {
-    if (isFiring()) return;
-    const std::span<const Alarm> due = wheel_.takeDue(now);
+    if (!isFiring()) firePass(wheel_.takeDue(now), now);
+}
+
+void Timers::firePass(std::span<const Alarm> due, Tick now) {
     const bool many = pending_.size() >= kManyTimers;
     Pass pass(*this, now);
     pass.due = due;
@@ -201,8 +204,9 @@ void Timers::forEach(const std::function<void(const Alarm&, const Timer&, const 
 }
 
 std::uint64_t Timers::digest() const {
-    std::uint64_t digest = mix(lastId_);
+    std::uint64_t digest = 0;
     forEach([&](const Alarm& alarm, const Timer& timer, const TimerHandler& handler) {
+        if (!isOwn(alarm.id)) return;
         std::uint64_t hash = hashName(handler.name());
         for (const std::uint64_t value :
              {alarm.id, alarm.deadline, timer.period, timer.hasOwner() ? timer.owner.id : kNoId,
@@ -211,7 +215,7 @@ std::uint64_t Timers::digest() const {
         }
         digest += hash;
     });
-    return digest;
+    return mix(lastId_) + peers_.sum(digest);
 }
 
 }  // namespace orrery

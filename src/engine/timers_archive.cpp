@@ -28,6 +28,21 @@ struct TimerColumns {
     }
 };
 
+/// Calls `visit(columns)` with a few of the timers at a time, since a rank keeps only some.
+void readInPieces(const Archive& group, const auto& visit) {
+    constexpr std::size_t kTimersAtOnce = std::size_t{1} << 18;
+    const std::size_t count = group.count("id", ValueType::U64);
+    TimerColumns columns;
+    for (std::size_t first = 0; first < count; first += kTimersAtOnce) {
+        columns.forEachColumn([&]<class T>(const char* column, std::vector<T>& values) {
+            if (group.count(column, valueTypeOf<T>()) != count) group.refuse("its columns differ in length");
+            values.resize(std::min(kTimersAtOnce, count - first));
+            group.fillShare(column, valueTypeOf<T>(), first * sizeof(T), std::as_writable_bytes(std::span(values)));
+        });
+        visit(columns);
+    }
+}
+
 struct PlainTimer {
     Alarm alarm;
     Tick period;
@@ -59,7 +74,7 @@ void Timers::save(Archive& archive) const {
             archive.refuse(fmt::format("timer {} of '{}', due at {}, calls {}, which cannot be saved", alarm.id,
                                        handler.name(), alarm.deadline, timer.hasOwner() ? "an object" : "a closure"));
         }
-        timers.push_back({alarm, timer.period, timer.owner.id, timer.argument, &handler});
+        if (isOwn(alarm.id)) timers.push_back({alarm, timer.period, timer.owner.id, timer.argument, &handler});
     });
     sortById(timers);
     std::map<std::string_view, TimerColumns> byHandler;
@@ -71,10 +86,15 @@ void Timers::save(Archive& archive) const {
         columns.owners.push_back(timer.owner);
         columns.arguments.push_back(timer.argument);
     }
+    for (const TimerHandler* handler : handlers_) {
+        if (handler != nullptr && peers_.any(byHandler.contains(handler->name())))
+            byHandler.try_emplace(handler->name());
+    }
     archive.put("last_id", lastId_);
     for (auto& [name, columns] : byHandler) {
         Archive& group = archive.addGroup(onlyHandler(handlers_, std::string(name), archive).name());
-        columns.forEachColumn([&](const char* column, const auto& values) { group.put(column, values); });
+        columns.forEachColumn(
+            [&](const char* column, auto& values) { group.putShare(column, std::move(values), peers_); });
     }
 }
 
@@ -85,18 +105,13 @@ void Timers::load(const Archive& archive) {
     for (const std::string& name : archive.groupNames()) {
         const TimerHandler& handler = onlyHandler(handlers_, name, archive);
         if (&handler == &model_) archive.refuse(fmt::format("'{}' has only closures", name));
-        TimerColumns columns;
-        columns.forEachColumn([&](const char* column, auto& values) {
-            values.resize(archive.group(name).count("id", ValueType::U64));
-            archive.group(name).fill(column, std::span(values));
+        readInPieces(archive.group(name), [&](const TimerColumns& columns) {
+            for (std::size_t i = 0; i < columns.ids.size(); ++i) {
+                if (handler.isDealt() && !isOwn(columns.ids[i])) continue;
+                const Alarm alarm{columns.deadlines[i], columns.ids[i]};
+                timers.push_back({alarm, columns.periods[i], columns.owners[i], columns.arguments[i], &handler});
+            }
         });
-        for (std::size_t i = 0; i < columns.ids.size(); ++i) {
-            timers.push_back({{columns.deadlines[i], columns.ids[i]},
-                              columns.periods[i],
-                              columns.owners[i],
-                              columns.arguments[i],
-                              &handler});
-        }
     }
     sortById(timers);
 

@@ -125,8 +125,9 @@ void bindEvents(py::module_& module) {
              [](AgentEvent& event, double delay, py::handle who) { return event.after(delay, locate(who).agent); })
         .def("every",
              [](AgentEvent& event, double period, py::handle who) { return event.every(period, locate(who).agent); })
-        .def("cancel",
-             [](AgentEvent& event, TimerId timer, py::handle who) { return event.cancel(timer, locate(who).agent); });
+        .def("cancel", [](AgentEvent& event, TimerId timer, py::handle who) -> bool {
+            return event.cancel(timer, locate(who).agent);
+        });
 }
 
 }  // namespace

@@ -204,6 +204,45 @@ struct Rumours : RandomModel {
     void note(std::uint64_t answer) { seen = combine(seen, answer); }
 };
 
+/// Timers of agents that repeat, cancel each other and outlive their agents, among those of the model.
+struct Alarms : RandomModel {
+    using RandomModel::RandomModel;
+
+    int population = parameter("population", random().between(1, 400), "Sleepers");
+    Agents sleepers{*this, "sleepers"};
+    Property<TimerId> timer{sleepers, "timer"};
+    std::uint64_t& heard = variable("heard", std::uint64_t{0});
+    AgentEvent ring{sleepers, "ring", [this](Agent sleeper) { wake(sleeper); }};
+    Event chime{*this, "chime", [this] { heard = mix(heard); }};
+
+    void setUp() override {
+        for (int i = 0; i < population; ++i) set(sleepers.add());
+    }
+
+    void step() override { set(sleepers.add()); }
+
+    void set(Agent sleeper) {
+        const int delay = random().between(0, 4);
+        timer[sleeper] = random().chance(0.5) ? ring.after(delay, sleeper) : ring.every(delay + 1, sleeper);
+        if (random().chance(0.05)) chime.after(delay);
+    }
+
+    void wake(Agent sleeper) {
+        heard = combine(heard, sleepers.id(sleeper));
+        const Agent other = random().chance(0.9) ? sleeper : sleepers.find(random().below(simulation().nextId()));
+        if (!other) return;
+        switch (random().below(12)) {
+            case 0: heard += ring.cancel(timer[other], other) ? 1 : 0; break;
+            case 1: heard += ring.cancel(timer[other], sleeper) ? 1 : 0; break;
+            case 2: ring.cancel(timer[other], other); break;
+            case 3: sleepers.remove(other); break;
+            case 4:
+            case 5: set(other); break;
+            default: break;
+        }
+    }
+};
+
 struct Mischief : Model {
     using Model::Model;
 
@@ -253,6 +292,22 @@ TEST(RandomModels, HoldMeetingsAsOneProcessDoes) { expectTheHistoryOfOneProcess<
 TEST(RandomModels, FillAGridOfSingleCellsAsOneProcessDoes) { expectTheHistoryOfOneProcess<Colony>(15); }
 
 TEST(RandomModels, ChangeANetworkAsOneProcessDoes) { expectTheHistoryOfOneProcess<Rumours>(12); }
+
+TEST(RandomModels, RingTimersAsOneProcessDoes) { expectTheHistoryOfOneProcess<Alarms>(6); }
+
+TEST(RandomModels, ARankKeepsItsShareOfTheTimersAlsoFromASnapshot) {
+    Ranks ranks(4);
+    const auto check = [](Simulation& simulation, const Alarms&) {
+        EXPECT_LT(simulation.timers().size(), 3500);
+        const std::uint64_t digest = simulation.timers().digest();
+        Archive archive;
+        simulation.timers().save(archive);
+        simulation.timers().load(archive);
+        EXPECT_LT(simulation.timers().size(), 3500);
+        EXPECT_EQ(simulation.timers().digest(), digest);
+    };
+    EXPECT_EQ(withModel<Alarms>(ranks, 1, {{"population", 10'000}}, check), "");
+}
 
 TEST(RandomModels, WithVeryManyChangesEachRankTakesTheWholeNetwork) {
     const Parameters given{{"nodes", 4000}, {"changes", 1500}};

@@ -73,6 +73,18 @@ public:
     bool cancel(TimerId timer) { return AnyEvent::cancel(timer, kNoId); }
 };
 
+/// Whether an agent's timer was pending when it was cancelled. Of several ranks only one knows, so they talk when it is
+/// read as a bool, and not otherwise.
+class WasPending {
+public:
+    WasPending(const Model& model, bool here) : model_(&model), here_(here) {}
+    operator bool() const;
+
+private:
+    const Model* model_;
+    bool here_;
+};
+
 /// An event that befalls one agent of a kind, if it is still alive by then.
 class AgentEvent : public AnyEvent {
 public:
@@ -81,9 +93,13 @@ public:
     TimerId after(Delay delay, ConstAgent agent) { return schedule(delay, 0, kind_->id(agent)); }
     TimerId every(Delay period, ConstAgent agent) { return schedule(period, checkedPeriod(period), kind_->id(agent)); }
     /// False unless the timer was pending for this agent.
-    bool cancel(TimerId timer, ConstAgent agent) { return AnyEvent::cancel(timer, kind_->id(agent)); }
+    WasPending cancel(TimerId timer, ConstAgent agent) {
+        return {kind_->model(), AnyEvent::cancel(timer, kind_->id(agent))};
+    }
 
 private:
+    [[nodiscard]] bool isDealt() const override { return true; }
+
     const Agents* kind_;
 };
 

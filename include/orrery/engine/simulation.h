@@ -50,7 +50,12 @@ public:
     /// Fires the timers that are due at time(): a tick begins with `stepTime(); fireTimers();`. If any throw, the rest
     /// still fire, and then the first exception is rethrown.
     void fireTimers() {
-        if (timers_) timers_->fire();
+        if (!timers_) return;
+        if (peers_.several()) {
+            timers_->fireOnAllRanks();
+        } else {
+            timers_->fire();
+        }
     }
 
     /// Asks whoever drives the simulation to end after this tick; `reason` is reported as how the run ended.

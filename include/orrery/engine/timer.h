@@ -68,6 +68,8 @@ public:
     virtual void onTimer(Firing& firing) { firing.callClosure(); }
     /// The queue is ending first. Its clock can still be read.
     virtual void onQueueEnd() {}
+    /// Whether its timers all come from Timers::deal().
+    [[nodiscard]] virtual bool isDealt() const { return false; }
 
 private:
     friend class Timers;

@@ -3,10 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <orrery/engine/id_map.h>
+#include <orrery/engine/peers.h>
 #include <orrery/engine/timer.h>
 #include <orrery/engine/timer_tags.h>
 #include <orrery/engine/timer_wheel.h>
@@ -19,8 +21,8 @@ class Archive;
 /// fire waits for the next pass. A repeating timer keeps its phase, and fires once for any number of missed periods.
 class Timers {
 public:
-    /// `clock` must outlive the timers.
-    explicit Timers(const Tick& clock);
+    /// `clock` must outlive the timers. Of several ranks, each makes the same calls.
+    explicit Timers(const Tick& clock, Peers peers = {});
     Timers(const Timers&) = delete;
     Timers& operator=(const Timers&) = delete;
     ~Timers();
@@ -53,6 +55,8 @@ public:
         add(handler, deadline, period, argument, TimerTags::kUnknown).owner = owner;
         return lastId_;
     }
+    /// The same, but only one of several ranks keeps it, and knows that it is pending until it is due.
+    TimerId deal(const TimerHandler& handler, Tick deadline, Tick period, Id owner);
     /// False unless the timer is pending, and is this handler's, and has this owner or none.
     bool cancel(const TimerHandler& handler, TimerId id, Id owner = kNoId) {
         Timer* timer = pending_.find(id);
@@ -91,6 +95,9 @@ public:
     void fire(Tick now) {
         if (!wheel_.isQuietAt(now)) fireDue(now);
     }
+
+    /// Like fire(), after each rank has lent the others its dealt timers that are due.
+    void fireOnAllRanks();
 
     /// For the action of a timer whose owner is `first`: that, and the owners of the timers still to fire, in order.
     [[nodiscard]] std::vector<Id> ownersDue(Id first) const;
@@ -139,11 +146,18 @@ private:
         if (wheel_.isUntidy()) tidy();
     }
 
+    /// Whether it is this rank's to keep, if it is dealt; and in any case to digest and save. Ids go in runs, which
+    /// fill the pages of an IdMap.
+    [[nodiscard]] bool isOwn(TimerId id) const {
+        return !peers_.several() || std::cmp_equal(id / 256 % peers_.count(), peers_.rank());
+    }
+
     void tidy();
     void removeAndDestroy(TimerId id, Timer& stored);
     void cancelAll(const TimerHandler* handler);
     std::uint16_t placeOf(const ClosureType* type);
     void fireDue(Tick now);
+    void firePass(std::span<const Alarm> due, Tick now);
     void fireOne(const Alarm& alarm, Pass& pass);
 
     const Tick* clock_;
@@ -157,6 +171,7 @@ private:
     TimerTags tags_;
     TimerWheel wheel_{pending_};
     TimerHandler model_;
+    Peers peers_;
 };
 
 }  // namespace orrery
