@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <utility>
+
+#include "engine/bucket_sort.h"
 
 namespace orrery {
 namespace {
@@ -24,16 +25,10 @@ void insertAlarms(const Alarm* from, std::span<Alarm> to) {
 
 /// Deals the alarms into bins of equal width, in order. Returns whether any bin got more than a few.
 bool dealAlarms(std::span<const Alarm> alarms, Alarm* to, auto binOf, std::size_t binCount) {
-    std::array<std::uint32_t, std::size_t{1} << kMostBinBits> places;
-    std::fill_n(places.begin(), binCount, 0);
-    for (const Alarm& alarm : alarms) ++places[binOf(alarm)];
-    std::uint32_t total = 0;
-    std::uint32_t fullest = 0;
-    for (std::size_t bin = 0; bin < binCount; ++bin) {
-        fullest = std::max(fullest, places[bin]);
-        total += std::exchange(places[bin], total);
-    }
-    for (const Alarm& alarm : alarms) to[places[binOf(alarm)]++] = alarm;
+    std::array<Row, (std::size_t{1} << kMostBinBits) + 2> starts;
+    const Row fullest = sortIntoBuckets(
+        alarms.size(), std::span(starts).first(binCount + 2), [=](std::size_t n) { return binOf(alarms[n]); },
+        [=](std::size_t n, Row place) { to[place] = alarms[n]; });
     return fullest > kFewAlarms;
 }
 

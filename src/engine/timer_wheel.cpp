@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
+
+#include "engine/in_batches.h"
 
 namespace orrery {
 
@@ -9,7 +12,21 @@ TimerWheel::~TimerWheel() {
     for (AlarmBucket& bucket : buckets_) bucket.shrink(0, pool_);
 }
 
+void TimerWheel::place(std::span<const Alarm> alarms) {
+    const auto bucketOf = [&](std::size_t n) {
+        const unsigned level = levelOf(alarms[n].deadline);
+        return (level * kBase) + digitOf(alarms[n].deadline, level);
+    };
+    inBatches(alarms.size(), bucketOf, [&](std::size_t n, std::size_t number) {
+        occupied_[number / kBase] |= std::uint64_t{1} << (number % kBase);
+        buckets_[number].push(alarms[n], pool_);
+    });
+}
+
+void TimerWheel::placeFresh() { place(std::span(fresh_).first(std::exchange(freshCount_, 0))); }
+
 std::span<const Alarm> TimerWheel::takeDue(Tick now) {
+    placeFresh();
     now_ = std::clamp(now, now_, kNever - 1);
     std::size_t count = takeWholeBuckets();
     const std::size_t first = firstBucket();
@@ -66,13 +83,15 @@ std::size_t TimerWheel::takePartOf(std::size_t number, Alarm* due) {
     std::size_t taken = 0;
     std::size_t kept = 0;
     // Each alarm is written to both sides and counted on one: a branch here would be a coin toss.
-    for (const Alarm alarm : std::span(rest, bucket.copyTo(rest))) {
-        const auto isDue = static_cast<std::size_t>(alarm.deadline <= now);
-        due[taken] = alarm;
-        rest[kept] = alarm;
-        taken += isDue;
-        kept += 1 - isDue;
-    }
+    inBatches(
+        bucket.copyTo(rest) - rest, [=](std::size_t n) { return rest[n]; },
+        [&](std::size_t, Alarm alarm) {
+            const auto isDue = static_cast<std::size_t>(alarm.deadline <= now);
+            due[taken] = alarm;
+            rest[kept] = alarm;
+            taken += isDue;
+            kept += 1 - isDue;
+        });
     // If the due alarms have paid for the scan, the rest go back, for the next pass will probably take them. Otherwise
     // the cursor enters the bucket, which spreads them over narrower ones.
     const bool goBack = kept != 0 && kept <= 4 * taken;
@@ -82,13 +101,14 @@ std::size_t TimerWheel::takePartOf(std::size_t number, Alarm* due) {
         for (const Alarm& alarm : std::span(rest, kept)) bucket.push(alarm, pool_);
         occupied_[number / kBase] |= std::uint64_t{1} << (number % kBase);
     } else {
-        for (const Alarm& alarm : std::span(rest, kept)) place(alarm);
+        place({rest, kept});
     }
     quietUntil_ = std::max(startOf(firstBucket()), now + 1);
     return taken;
 }
 
 Tick TimerWheel::nextDeadline() {
+    placeFresh();
     // The first bucket becomes a heap, so that asking after every cancellation stays cheap.
     const std::ranges::greater earliestOnTop;
     for (std::size_t number = firstBucket(); number != kNoBucket; number = firstBucket()) {
@@ -116,6 +136,7 @@ void TimerWheel::tidy() {
 }
 
 void TimerWheel::dropCancelled() {
+    placeFresh();
     for (std::size_t level = 0; level < kLevels; ++level) {
         for (std::uint64_t digits = occupied_[level]; digits != 0; digits &= digits - 1) {
             const std::size_t number = (level * kBase) + std::countr_zero(digits);
@@ -135,7 +156,7 @@ void TimerWheel::dropCancelled() {
 
 std::vector<Alarm> TimerWheel::alarms() const {
     std::vector<Alarm> alarms(size_ + AlarmBucket::kOverrun);
-    Alarm* next = alarms.data();
+    Alarm* next = std::copy_n(fresh_.data(), freshCount_, alarms.data());
     for (const AlarmBucket& bucket : buckets_) {
         if (bucket.size() != 0) next = bucket.copyTo(next);
     }

@@ -7,6 +7,7 @@
 
 #include <orrery/engine/simd.h>
 
+#include "engine/bucket_sort.h"
 #include "space/point_search.h"
 
 namespace orrery {
@@ -55,18 +56,11 @@ void PointIndex::build(std::span<const Id> ids, const float* x, const float* y, 
         buckets[row] = id[row] == kNoId ? gaps : bucket;
     });
 
-    // A counting sort, with the gaps in a bucket past the last. Each count stands two places late, so that filling
-    // leaves each start in its own place.
-    Row* starts = layout_.starts.reserve(std::size_t{gaps} + 3);
-    std::fill_n(starts, gaps + 3, 0);
-    for (Row row = 0; row < rows; ++row) ++starts[buckets[row] + 2];
-    Row fullest = 0;
-    for (Row sum = 0; Row & start : std::span(starts, gaps + 3)) {
-        fullest = std::max(fullest, start);
-        start = sum += start;
-    }
+    // The gaps are in a bucket past the last.
+    const std::span starts(layout_.starts.reserve(std::size_t{gaps} + 3), std::size_t{gaps} + 3);
     Row* sorted = layout_.rows.reserve(std::size_t{rows} + Layout::kLanes);
-    for (Row row = 0; row < rows; ++row) sorted[starts[buckets[row] + 1]++] = row;
+    const Row fullest = sortIntoBuckets(
+        rows, starts, [=](Row row) { return buckets[row]; }, [=](Row row, Row slot) { sorted[slot] = row; });
 
     workers.parallelFor(fullest > Layout::kLeaf ? gaps : 0, 4096, [&](std::size_t first, std::size_t last, int) {
         for (; first < last; ++first) arrange({sorted + starts[first], sorted + starts[first + 1]}, x, y);

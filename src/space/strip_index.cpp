@@ -1,8 +1,9 @@
 #include <orrery/space/strip_index.h>
 
 #include <cstring>
-#include <numeric>
 #include <utility>
+
+#include "engine/bucket_sort.h"
 
 namespace orrery {
 namespace {
@@ -63,25 +64,21 @@ void StripIndex::build(std::span<const Id> ids, const double* x, const double* y
     chooseBuckets(population);
     reserveSlots(rows);
     Track* tracks = tracks_.reserve(rows);
-    // A counting sort, with the gaps in a bucket past the last. Each count stands two places late, so that filling
-    // leaves each start in its own place.
+    // The gaps are in a bucket past the last. Until it is sorted, a row's track has its bucket.
     const auto gaps = static_cast<Row>(buckets());
-    Row* starts = layout_.starts.reserve(std::size_t{gaps} + 3);
-    std::fill_n(starts, gaps + 3, 0);
     const auto axes = layout_.axes;
     for (Row row = 0; row < rows; ++row) {
-        const Row bucket = ids[row] == kNoId ? gaps : bucketOf(axes, x[row], y[row]);
-        tracks[row] = {.slot = bucket, .drift = 0};
-        ++starts[bucket + 2];
+        tracks[row] = {.slot = ids[row] == kNoId ? gaps : bucketOf(axes, x[row], y[row]), .drift = 0};
     }
-    std::partial_sum(starts, starts + gaps + 3, starts);
-    for (Row row = 0; row < rows; ++row) {
-        const Row slot = starts[tracks[row].slot + 1]++;
-        tracks[row].slot = slot;
-        layout_.x[slot] = x[row];
-        layout_.y[slot] = y[row];
-        layout_.rows[slot] = row;
-    }
+    const std::span starts(layout_.starts.reserve(std::size_t{gaps} + 3), std::size_t{gaps} + 3);
+    sortIntoBuckets(
+        rows, starts, [=](Row row) { return tracks[row].slot; },
+        [=, this](Row row, Row slot) {
+            tracks[row].slot = slot;
+            layout_.x[slot] = x[row];
+            layout_.y[slot] = y[row];
+            layout_.rows[slot] = row;
+        });
     layout_.used = layout_.sorted = starts[gaps];
     setDrift(0);
 }

@@ -32,7 +32,8 @@ public:
     void add(Alarm alarm) {
         alarm.deadline = std::max(alarm.deadline, now_);
         quietUntil_ = std::min(quietUntil_, alarm.deadline);
-        place(alarm);
+        if (freshCount_ == fresh_.size()) placeFresh();
+        fresh_[freshCount_++] = alarm;
         ++size_;
     }
 
@@ -70,13 +71,8 @@ private:
     }
     static std::size_t digitOf(Tick time, unsigned level) { return (time >> (level * kDigitBits)) % kBase; }
 
-    void place(Alarm alarm) {
-        const unsigned level = levelOf(alarm.deadline);
-        const std::size_t digit = digitOf(alarm.deadline, level);
-        buckets_[(level * kBase) + digit].push(alarm, pool_);
-        occupied_[level] |= std::uint64_t{1} << digit;
-    }
-
+    void place(std::span<const Alarm> alarms);
+    void placeFresh();
     [[nodiscard]] std::size_t firstBucket() const;
     [[nodiscard]] Tick startOf(std::size_t number) const;
     void shrinkBucket(std::size_t number, std::size_t size);
@@ -92,6 +88,9 @@ private:
     Tick quietUntil_ = kNever;
     std::size_t size_ = 0;
     std::array<std::uint64_t, kLevels> occupied_{};  ///< A bit for each bucket that holds alarms.
+    /// Added, and not yet in a bucket: many are placed more quickly than one at a time.
+    std::array<Alarm, 64> fresh_{};
+    std::size_t freshCount_ = 0;
     Buffer<Alarm> due_;
     std::size_t dueRoom_ = 0;
     bool dueInUse_ = false;
