@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
-#include <orrery/engine/select.h>
-
+#include "engine/in_batches.h"
 #include "space/interest_loops.h"
 
 namespace orrery {
@@ -106,40 +106,45 @@ Interest::Review Interest::review(Sight sight, std::span<const Slot> view, Slot 
     interest::measure(reinterpret_cast<const float*>(points_.data()), frame, view, members);
 
     // Most reviews have no newcomer or one, and for those the tallies are enough.
-    strangers_.clear();
+    std::uint64_t* strangers = strangers_.reserve(near.count + interest::kMostLanes);
+    std::size_t count = 0;
     if (near.count == members.inside.count + 1) {
-        strangers_.push_back(near.sum - members.inside.sum);
+        strangers[count++] = near.sum - members.inside.sum;
     } else if (near.count != members.inside.count) {
-        findStrangers(folded, radius, view, self);
+        for (const Layer& layer : layers_) {
+            if (layer.appeal < 0) continue;
+            count +=
+                interest::listSquare(layer.index->layout(), folded, radius + layer.appeal, self, strangers + count);
+        }
+        count = dropMembers({strangers, count}, view);
     }
 
-    newcomers_.clear();
-    for (const Slot slot : strangers_) {
+    Newcomer* const newcomers = newcomers_.reserve(count);
+    Newcomer* end = newcomers;
+    for (const Slot slot : std::span(strangers, count)) {
         const Point& point = points_[slot];
         const float dx = displacement(frame.x, point.x, frame.width, edges_);
         const float dy = displacement(frame.y, point.y, frame.height, edges_);
         const float edge = frame.inner + point.appeal;
-        if (std::abs(dx) <= edge && std::abs(dy) <= edge) newcomers_.push_back({slot, (dx * dx) + (dy * dy)});
+        if (std::abs(dx) <= edge && std::abs(dy) <= edge) *end++ = {slot, (dx * dx) + (dy * dy)};
     }
-    return {{members.squares, view.size()}, {members.leavers, members.leaving}, newcomers_};
+    return {{members.squares, view.size()}, {members.leavers, members.leaving}, {newcomers, end}};
 }
 
-void Interest::findStrangers(Vec2 folded, double radius, std::span<const Slot> view, Slot self) {
-    constexpr double kToTheCorner = 1.41422;
+std::size_t Interest::dropMembers(std::span<std::uint64_t> slots, std::span<const Slot> view) {
     Point* points = points_.data();
     const std::uint32_t mark = ++reviews_;
-    for (const Slot slot : view) points[slot].mark = mark;
-    for (const Layer& layer : layers_) {
-        if (layer.appeal < 0) continue;
-        const double edge = radius + layer.appeal;
-        layer.index->find(folded, edge * kToTheCorner, self, hits_);
-        for (std::size_t hit = 0; hit < hits_.all.count; ++hit) {
-            // A third of the circle is outside the square, and no branch could foresee which.
-            const auto slot = static_cast<Slot>(Hits::rowIn(hits_.rowBits()[hit]));
-            const bool isNear = std::max(std::abs(hits_.dx()[hit]), std::abs(hits_.dy()[hit])) <= edge;
-            if (select(isNear, points[slot].mark, mark) != mark) strangers_.push_back(slot);
-        }
-    }
+    inBatches(
+        view.size(), [=](std::size_t n) { return view[n]; }, [=](std::size_t, Slot slot) { points[slot].mark = mark; });
+    std::size_t kept = 0;
+    inBatches(
+        slots.size(), [=](std::size_t n) { return std::pair(slots[n], points[slots[n]].mark != mark); },
+        [&](std::size_t, std::pair<std::uint64_t, bool> found) {
+            // No branch could foresee who is a stranger.
+            slots[kept] = found.first;
+            kept += found.second ? 1 : 0;
+        });
+    return kept;
 }
 
 }  // namespace orrery

@@ -5,7 +5,7 @@
 
 #include <orrery/space/interest.h>
 
-/// The two loops that every review runs. Neither stores to an address that depends on what it has found.
+/// The loops of a review. The two that always run store to no address that depends on what they have found.
 namespace orrery::interest {
 
 /// Two sets with the same count, of which one includes the other, are the same. If one has a single slot more, that
@@ -42,5 +42,7 @@ void measure(const float* points, const Frame& frame, std::span<const Interest::
 
 /// Adds the rows in a square of a freshly built index, but for `except`.
 void tallySquare(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, Tally& tally);
+/// Writes those rows, and returns their count. `rows` has room for kMostLanes more.
+std::size_t listSquare(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, std::uint64_t* rows);
 
 }  // namespace orrery::interest

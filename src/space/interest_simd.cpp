@@ -63,9 +63,14 @@ void measureView(const float* points, const Frame& given, std::span<const Intere
     measures.inside = {static_cast<std::uint32_t>(inside), hn::GetLane(hn::SumOfLanes(du, sums))};
 }
 
-void tallyRows(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, Tally& tally) {
-    const hn::CappedTag<double, Hits::kBlock> d;
-    const hn::RebindToUnsigned<decltype(d)> du;
+using Doubles = hn::CappedTag<double, Hits::kBlock>;
+using Rows = hn::RebindToUnsigned<Doubles>;
+
+/// Gives `sink.take()` vectors of rows, each with a mask of those that are in the square.
+template <class Sink>
+HWY_INLINE void searchSquare(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, Sink& sink) {
+    const Doubles d;
+    const Rows du;
     const std::size_t lanes = hn::Lanes(d);
     const std::size_t width = layout.axes[0].ring;
     const RingAxis::Arc along = layout.axes[0].around(centre.x, radius + layout.margin);
@@ -73,8 +78,6 @@ void tallyRows(const StripIndex::Layout& layout, Vec2 centre, double radius, Row
     const std::size_t end = std::min(along.first + along.count, width);
     const std::size_t wrapped = along.first + along.count - end;
 
-    auto sums = hn::Zero(du);
-    std::size_t count = 0;
     // Two stretches of each strip, of which the second is empty unless the square lies across the seam.
     for (std::size_t stretch = 0; stretch < 2 * strips.count; stretch += wrapped > 0 ? 1 : 2) {
         const Row* starts = layout.starts.data() + (layout.axes[1].onRing(strips.first + (stretch / 2)) * width);
@@ -85,13 +88,41 @@ void tallyRows(const StripIndex::Layout& layout, Vec2 centre, double radius, Row
             const auto near =
                 hn::And(hn::FirstN(d, std::min(last - slot, lanes)), hn::Le(hn::Max(dx, dy), hn::Set(d, radius)));
             const auto rows = hn::LoadU(du, layout.rows.data() + slot);
-            const auto counted = hn::AndNot(hn::Eq(rows, hn::Set(du, except)), hn::RebindMask(du, near));
-            count += hn::CountTrue(du, counted);
-            sums = hn::Add(sums, hn::IfThenElseZero(counted, rows));
+            sink.take(rows, hn::AndNot(hn::Eq(rows, hn::Set(du, except)), hn::RebindMask(du, near)));
         }
     }
-    tally.count += static_cast<std::uint32_t>(count);
-    tally.sum += static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(du, sums)));
+}
+
+struct Counter {
+    HWY_INLINE void take(hn::Vec<Rows> rows, hn::Mask<Rows> inside) {
+        count += hn::CountTrue(Rows(), inside);
+        sums = hn::Add(sums, hn::IfThenElseZero(inside, rows));
+    }
+
+    hn::Vec<Rows>& sums;  ///< A vector of unknown size cannot be a member.
+    std::size_t count;
+};
+
+struct Lister {
+    HWY_INLINE void take(hn::Vec<Rows> rows, hn::Mask<Rows> inside) {
+        end += hn::CompressStore(rows, inside, Rows(), end);
+    }
+
+    std::uint64_t* end;
+};
+
+void tallyRows(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, Tally& tally) {
+    auto sums = hn::Zero(Rows());
+    Counter counter{sums, 0};
+    searchSquare(layout, centre, radius, except, counter);
+    tally.count += static_cast<std::uint32_t>(counter.count);
+    tally.sum += static_cast<std::uint32_t>(hn::GetLane(hn::SumOfLanes(Rows(), sums)));
+}
+
+std::size_t listRows(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, std::uint64_t* rows) {
+    Lister lister{rows};
+    searchSquare(layout, centre, radius, except, lister);
+    return static_cast<std::size_t>(lister.end - rows);
 }
 
 }  // namespace
@@ -103,6 +134,7 @@ namespace orrery::interest {
 
 HWY_EXPORT(measureView);
 HWY_EXPORT(tallyRows);
+HWY_EXPORT(listRows);
 
 void measure(const float* points, const Frame& frame, std::span<const Interest::Slot> view, Measures& measures) {
     HWY_DYNAMIC_DISPATCH(measureView)(points, frame, view, measures);
@@ -110,6 +142,10 @@ void measure(const float* points, const Frame& frame, std::span<const Interest::
 
 void tallySquare(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, Tally& tally) {
     HWY_DYNAMIC_DISPATCH(tallyRows)(layout, centre, radius, except, tally);
+}
+
+std::size_t listSquare(const StripIndex::Layout& layout, Vec2 centre, double radius, Row except, std::uint64_t* rows) {
+    return HWY_DYNAMIC_DISPATCH(listRows)(layout, centre, radius, except, rows);
 }
 
 }  // namespace orrery::interest

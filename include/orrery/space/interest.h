@@ -10,7 +10,6 @@
 #include <orrery/engine/types.h>
 #include <orrery/engine/vec2.h>
 #include <orrery/space/bounds.h>
-#include <orrery/space/hits.h>
 #include <orrery/space/strip_index.h>
 
 namespace orrery {
@@ -79,8 +78,8 @@ private:
     };
 
     void build(Layer& layer, bool appealing, double usualRadius);
-    /// Of the slots near a sight, those that the view does not have.
-    void findStrangers(Vec2 folded, double radius, std::span<const Slot> view, Slot self);
+    /// Moves the slots that the view does not have to the front, and returns their count.
+    std::size_t dropMembers(std::span<std::uint64_t> slots, std::span<const Slot> view);
 
     Edges edges_;
     /// What the index covers. An endless plane is folded onto the largest torus, and what that finds is measured again.
@@ -94,13 +93,12 @@ private:
     Buffer<double> foldedX_;
     Buffer<double> foldedY_;
 
-    Hits hits_;
     Buffer<float> copies_;
     Buffer<Slot> copiedSlots_;
     Buffer<float> squares_;
     Buffer<std::uint32_t> leavers_;
-    std::vector<Slot> strangers_;
-    std::vector<Newcomer> newcomers_;
+    Buffer<std::uint64_t> strangers_;  ///< Slots, as wide as the index has them.
+    Buffer<Newcomer> newcomers_;
 };
 
 }  // namespace orrery

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstring>
-#include <numeric>
 #include <ranges>
 
 #include "engine/prefetch.h"
@@ -18,9 +16,6 @@ using protocol::Width;
 constexpr unsigned kNoChanges = kAnyLevel + 1;
 constexpr std::uint32_t kOneBytePlaces = 0x80;
 constexpr std::size_t kMostBytesOfAHead = 32;  ///< Of a move, or of an enter up to its properties.
-
-/// As in BigWorld, an entity 5 m away is sent half as often as one at hand, and one at 10 m a third as often.
-float waitFor(float square, Round roundsWaited) { return (5 + std::sqrt(square)) / static_cast<float>(roundsWaited); }
 
 /// Calls `visit(first, last)` for each stretch of a view between those who leave it.
 template <class Visit>
@@ -38,7 +33,7 @@ void prefetchComingsAndGoings(const Composer::Order& order) {
     }
     for (const std::uint32_t place : order.review.leavers) {
         orrery::prefetch(&(*view.scene)[view.slots[place]]);
-        orrery::prefetch(&view.knowledge[place]);
+        orrery::prefetch(&view.bands[place]);
     }
 }
 
@@ -54,9 +49,7 @@ char* copyStep(const Step& step, std::uint32_t place, char* out) {
 /// For any place.
 char* copyFarStep(const Step& step, std::uint32_t place, char* out) {
     if (step.size == 0) return out;
-    *out++ = step.bytes[0];
-    for (; place >= 0x80; place >>= 7) *out++ = static_cast<char>(place | 0x80);
-    *out++ = static_cast<char>(place);
+    out = beginMove(out, step.bytes[0], place);
     std::memcpy(out, step.bytes + 2, sizeof step.bytes - 2);
     return out + step.size - 2;
 }
@@ -84,18 +77,18 @@ void Composer::compose(const Order& order, std::string& out) {
         for (const std::uint32_t place : order.review.leavers) {
             // Last words are heard, but nothing of one that is now out of sight.
             if ((*view.scene)[view.slots[place]].isGone) {
-                const View::Knowledge& known = view.knowledge[place];
-                collectEvents(order, place, known.asOf == View::kUpToDate ? known.band.level : kNoChanges);
+                collectEvents(order, place, view.missedBy(place) == 0 ? view.bands[place].level : kNoChanges);
             }
         }
         if (mayFit &&
             static_cast<double>(out.size() + eventBytes_ + stepBytes_ + mostBytesOfClaims(order)) <= order.budget) {
             out.append(steps_.data(), stepBytes_);
             counts_->moves += stepCount_;
-            for (const Claim& claim : claims_) serve(order, claim.place, out);
+            for (const std::uint32_t place : claims_) serve(order, place, out);
         } else {
             ration(order, out);
         }
+        if (view.behind == 0) view.missed.clear();
     }
 
     std::ranges::sort(events_);
@@ -121,7 +114,7 @@ void Composer::copySteps(const Order& order) {
         out = order.view.behind > 0 ? copyRun<true>(order, first, last, out) : copyRun<false>(order, first, last, out);
     });
     stepBytes_ = static_cast<std::size_t>(out - steps_.data());
-    for (std::uint32_t n = 0; n < order.review.newcomers.size(); ++n) claims_.push_back({0, members + n});
+    for (std::uint32_t n = 0; n < order.review.newcomers.size(); ++n) claims_.push_back(members + n);
 }
 
 template <bool AnyBehind>
@@ -129,11 +122,11 @@ char* Composer::copyRun(const Order& order, std::uint32_t first, std::uint32_t l
     const Step* steps = order.view.scene->steps();
     const Slot* slots = order.view.slots.data();
     const auto stepSuffices = [&](const Step& step, std::uint32_t place) {
-        const View::Knowledge& known = order.view.knowledge[place];
+        const Band& band = order.view.bands[place];
         const float square = order.review.squares[place];
-        const bool fieldsFit = step.size == 0 || (step.bytes[0] & protocol::kAllFields & ~known.band.fields) == 0;
-        return (step.flags & Step::kEventful) == 0 && known.asOf == View::kUpToDate && fieldsFit &&
-               square >= known.band.nearest && square <= known.band.furthest;
+        const bool fieldsFit = step.size == 0 || (step.bytes[0] & protocol::kAllFields & ~band.fields) == 0;
+        return (step.flags & Step::kEventful) == 0 && order.view.missedBy(place) == 0 && fieldsFit &&
+               square >= band.nearest && square <= band.furthest;
     };
     std::size_t count = 0;
     // Four sizes are read before any step is written: a load waits for the addresses of earlier stores, which wait for
@@ -153,7 +146,7 @@ char* Composer::copyRun(const Order& order, std::uint32_t first, std::uint32_t l
     for (std::uint32_t place = first; place < last; ++place) {
         const Step& step = steps[slots[place]];
         if ((AnyBehind || step.flags != 0) && !stepSuffices(step, place)) [[unlikely]] {
-            claims_.push_back({0, place});
+            claims_.push_back(place);
             continue;
         }
         count += step.size != 0 ? 1 : 0;
@@ -166,10 +159,9 @@ char* Composer::copyRun(const Order& order, std::uint32_t first, std::uint32_t l
 std::size_t Composer::mostBytesOfClaims(const Order& order) const {
     const View& view = order.view;
     std::size_t bytes = 0;
-    for (const Claim& claim : claims_) {
-        const bool isMember = claim.place < view.slots.size();
-        const Slot slot =
-            isMember ? view.slots[claim.place] : order.review.newcomers[claim.place - view.slots.size()].slot;
+    for (const std::uint32_t claim : claims_) {
+        const bool isMember = claim < view.slots.size();
+        const Slot slot = isMember ? view.slots[claim] : order.review.newcomers[claim - view.slots.size()].slot;
         bytes += kMostBytesOfAHead;
         if (const std::size_t size = isMember ? 0 : view.scene->entrance(slot).size; size != 0) {
             bytes += size;
@@ -177,7 +169,7 @@ std::size_t Composer::mostBytesOfClaims(const Order& order) const {
         }
         Subject& subject = (*view.scene)[slot];
         bytes += subject.eventBytes;
-        if (isMember && view.knowledge[claim.place].asOf == View::kUpToDate && !subject.profile->hasBands) continue;
+        if (isMember && view.missedBy(claim) == 0 && !subject.profile->hasBands) continue;
         for (std::size_t place = 0; place < subject.profile->shown.size(); ++place) {
             bytes += 6 + view.scene->shown(subject, place).size();
         }
@@ -186,55 +178,25 @@ std::size_t Composer::mostBytesOfClaims(const Order& order) const {
     return bytes;
 }
 
-/// By their waits to within 3%, which takes one pass and no branch that could be mispredicted.
-void Composer::sortClaims() {
-    constexpr int kDroppedBits = 18;
-    constexpr std::uint32_t kRanks = 24 << (23 - kDroppedBits);  // So many powers of two.
-    const auto rankOf = [](const Claim& claim) {
-        constexpr float kLeast = 0x1p-10F;
-        const auto bits =
-            std::bit_cast<std::uint32_t>(std::max(claim.wait, kLeast)) - std::bit_cast<std::uint32_t>(kLeast);
-        return std::min(bits >> kDroppedBits, kRanks - 1);
-    };
-    std::array<std::uint32_t, kRanks + 1> starts{};
-    for (const Claim& claim : claims_) ++starts[rankOf(claim) + 1];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    sorted_.resize(claims_.size());
-    for (const Claim& claim : claims_) sorted_[starts[rankOf(claim)]++] = claim;
-    std::swap(claims_, sorted_);
-}
-
 void Composer::ration(const Order& order, std::string& out) {
     View& view = order.view;
-    const auto members = static_cast<std::uint32_t>(view.slots.size());
-    claims_.clear();
-    forEachRun(order, [&](std::uint32_t first, std::uint32_t last) {
-        for (std::uint32_t place = first; place < last; ++place) {
-            const Step& step = view.scene->steps()[view.slots[place]];
-            const Round asOf = std::min(view.knowledge[place].asOf, order.round - 1);
-            if ((step.flags & Step::kEventful) != 0 && (*view.scene)[view.slots[place]].hasCalls) {
-                update(order, place, out);
-            } else if (step.size != 0 || step.flags != 0 || view.knowledge[place].asOf != View::kUpToDate) {
-                claims_.push_back({waitFor(order.review.squares[place], order.round - asOf), place});
-            }
+    view.missed.resize(view.slots.size());
+    for (const std::uint32_t place : waitingList_.draw(view, order.review)) {
+        if ((*view.scene)[view.slots[place]].hasCalls) {
+            serve(order, place, out);
+            waitingList_.strike(place);
         }
-    });
-    // Newcomers have waited for as long as any of them has, up to a limit that leaves the members their turns.
-    const Round waited = 1 + std::min<Round>(view.queued, 100);
-    for (std::uint32_t n = 0; n < order.review.newcomers.size(); ++n) {
-        claims_.push_back({waitFor(order.review.newcomers[n].square, waited), members + n});
     }
-
     const auto hasRoom = [&] { return static_cast<double>(out.size() + eventBytes_ + enters_.size()) < order.budget; };
-    if (hasRoom()) sortClaims();
-    std::size_t served = 0;
-    for (; served < claims_.size() && hasRoom(); ++served) serve(order, claims_[served].place, out);
-    counts_->rationed += served == claims_.size() ? 0 : 1;
-    for (const Claim& claim : std::span(claims_).subspan(served)) {
-        if (claim.place >= members || view.knowledge[claim.place].asOf != View::kUpToDate) continue;
-        view.knowledge[claim.place].asOf = order.round - 1;
-        ++view.behind;
+    if (hasRoom()) {
+        for (const std::uint32_t place : waitingList_.inTurn()) {
+            serve(order, place, out);
+            waitingList_.strike(place);
+            if (!hasRoom()) break;
+        }
     }
+    view.behind = waitingList_.putOff(view.missed);
+    counts_->rationed += view.behind > 0 || admitted_.size() < order.review.newcomers.size() ? 1 : 0;
 }
 
 void Composer::serve(const Order& order, std::uint32_t place, std::string& out) {
@@ -249,17 +211,19 @@ void Composer::update(const Order& order, std::uint32_t place, std::string& out)
     View& view = order.view;
     Subject& subject = (*view.scene)[view.slots[place]];
     const Profile& profile = *subject.profile;
-    const View::Knowledge old = view.knowledge[place];
-    const Band band = profile.bandAt(order.review.squares[place], old.band.level);
-    const bool wasBehind = old.asOf != View::kUpToDate;
-    view.knowledge[place] = {band};
-    view.behind -= wasBehind ? 1 : 0;
+    const Band old = view.bands[place];
+    const Band band = view.bands[place] = profile.bandAt(order.review.squares[place], old.level);
+    const bool wasBehind = view.missedBy(place) > 0;
+    const Round asOf = order.round - 1 - view.missedBy(place);  // The last that the client was told of.
+    if (wasBehind) {
+        view.missed[place] = 0;
+        --view.behind;
+    }
 
     std::uint8_t fields = wasBehind ? 0 : subject.moved & band.fields;
     Width width = subject.width;
-    if ((band.fields & ~old.band.fields) != 0 || subject.movedAt > old.asOf) {
-        const bool knowsWhere =
-            (old.band.fields & protocol::kGround) != 0 && subject.anchoredAt <= std::min(old.asOf, order.round - 1);
+    if ((band.fields & ~old.fields) != 0 || (wasBehind && subject.movedAt > asOf)) {
+        const bool knowsWhere = (old.fields & protocol::kGround) != 0 && subject.anchoredAt <= asOf;
         fields = band.fields;
         width = knowsWhere ? Width::Two : Width::Four;
     }
@@ -268,17 +232,18 @@ void Composer::update(const Order& order, std::uint32_t place, std::string& out)
         ++counts_->moves;
     }
 
-    if (wasBehind || band.level < old.band.level) {
+    if ((wasBehind && subject.changedAt > asOf) || band.level < old.level) {
         for (std::size_t n = 0; n < profile.shown.size(); ++n) {
             const auto [property, level] = profile.shown[n];
-            if (level < band.level || (level >= old.band.level && subject.shown[n].changedAt <= old.asOf)) continue;
+            const bool wasMissed = wasBehind && subject.shown[n].changedAt > asOf;
+            if (level < band.level || (level >= old.level && !wasMissed)) continue;
             beginRecord(out, Record::Change, place + 1);
             ByteWriter writer(out);
             beginWholeChange(writer, *property);
             out += view.scene->shown(subject, n);
         }
     }
-    collectEvents(order, place, wasBehind ? kNoChanges : std::max(band.level, old.band.level));
+    collectEvents(order, place, wasBehind ? kNoChanges : std::max(band.level, old.level));
 }
 
 void Composer::collectEvents(const Order& order, std::uint32_t place, unsigned changesFromLevel) {

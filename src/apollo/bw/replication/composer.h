@@ -10,6 +10,7 @@
 #include <orrery/engine/buffer.h>
 
 #include "apollo/bw/replication/view.h"
+#include "apollo/bw/replication/waiting_list.h"
 
 namespace apollo::bw::replication {
 
@@ -35,17 +36,10 @@ public:
     void compose(const Order& order, std::string& out);
 
 private:
-    /// A member, or from `view.slots.size()` on a newcomer, of which there is something to tell.
-    struct Claim {
-        float wait;  ///< The lowest goes first.
-        std::uint32_t place;
-    };
-
     void copySteps(const Order& order);
     template <bool AnyBehind>
     char* copyRun(const Order& order, std::uint32_t first, std::uint32_t last, char* out);
     [[nodiscard]] std::size_t mostBytesOfClaims(const Order& order) const;
-    void sortClaims();
     void ration(const Order& order, std::string& out);
     void serve(const Order& order, std::uint32_t place, std::string& out);
     void update(const Order& order, std::uint32_t place, std::string& out);
@@ -58,8 +52,9 @@ private:
     orrery::Buffer<char> steps_;  ///< The moves of the members that have nothing else to tell.
     std::size_t stepBytes_ = 0;
     std::size_t stepCount_ = 0;
-    std::vector<Claim> claims_;
-    std::vector<Claim> sorted_;
+    /// The places of the other members, and from `view.slots.size()` on the newcomers.
+    std::vector<std::uint32_t> claims_;
+    WaitingList waitingList_;
     std::vector<std::pair<Journal::Number, Target>> events_;
     std::size_t eventBytes_ = 0;
     std::string enters_;

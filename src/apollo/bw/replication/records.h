@@ -15,6 +15,8 @@ using protocol::Record;
 using Target = std::uint32_t;
 inline constexpr Target kThePlayer = 0;
 
+inline constexpr std::size_t kMostBytesOfAMove = 6 + protocol::Pose::kMaxBytes;
+
 /// A property of no detail level.
 inline constexpr std::uint8_t kAnyLevel = 0xff;
 
@@ -27,11 +29,19 @@ inline void writePose(std::string& out, const protocol::Pose& pose, std::uint8_t
     out.append(bytes, static_cast<std::size_t>(pose.write(bytes, fields, width) - bytes));
 }
 
+/// Returns where the move's fields go.
+inline char* beginMove(char* out, char tag, std::uint32_t place) {
+    *out++ = tag;
+    for (; place >= 0x80; place >>= 7) *out++ = static_cast<char>(place | 0x80);
+    *out++ = static_cast<char>(place);
+    return out;
+}
+
 inline void writeMove(std::string& out, std::uint32_t place, const protocol::Pose& pose, std::uint8_t fields,
                       protocol::Width width) {
-    out.push_back(moveTag(fields, width));
-    ByteWriter(out).writeCount(place);
-    writePose(out, pose, fields, width);
+    char bytes[kMostBytesOfAMove];
+    out.append(bytes, static_cast<std::size_t>(
+                          pose.write(beginMove(bytes, moveTag(fields, width), place), fields, width) - bytes));
 }
 
 inline void beginRecord(std::string& out, Record record, std::uint64_t firstCount) {

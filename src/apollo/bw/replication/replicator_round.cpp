@@ -24,7 +24,7 @@ void Replicator::tickEnded() {
             orrery::prefetch(&turns_[turn + 4], 1);
             const Witness& next = turns_[turn + 2];
             orrery::prefetch(next.view.slots.data(), std::min<std::size_t>(next.view.slots.size(), 128));
-            orrery::prefetch(next.view.knowledge.data() + next.view.knowledge.size());
+            if (!next.view.bands.empty()) orrery::prefetch(&next.view.bands.back());
             orrery::prefetch(next.link);
             stage_.prefetch(next.player);
         }

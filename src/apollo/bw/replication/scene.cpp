@@ -91,7 +91,7 @@ void Scene::noteChange(Slot slot, const PropertyDef& property, Round round) {
     if (subject.shown.empty()) return;
     Subject::Shown& shown = subject.shown[subject.profile->shownPlaces[property.index]];
     shown.isCurrent = false;
-    shown.changedAt = round;
+    subject.changedAt = shown.changedAt = round;
     entrances_[slot].size = 0;
 }
 

@@ -55,6 +55,7 @@ struct Subject {
     std::uint32_t eventBytes = 0;
     Round seenAt = 0;
     Round movedAt = 0;
+    Round changedAt = 0;  ///< The latest of `shown`.
     /// It has stayed near `anchor` since `anchoredAt`, so two bytes a coordinate lead on from any of those rounds.
     Round anchoredAt = 0;
     std::array<std::int32_t, 3> anchor{};

@@ -10,29 +10,27 @@ namespace apollo::bw::replication {
 /// The entities that one client has, in the order in which it keeps them: one that enters goes last, and the last
 /// takes the place of one that leaves.
 struct View {
-    static constexpr Round kUpToDate = ~Round{0};
+    explicit View(std::pmr::memory_resource* memory) : slots(memory), bands(memory), missed(memory) {}
 
-    /// What the client knows of one member. Most ticks never read it.
-    struct Knowledge {
-        Band band;
-        Round asOf = kUpToDate;  ///< The last round that it was told of, if it has missed any since.
-    };
-
-    explicit View(std::pmr::memory_resource* memory) : slots(memory), knowledge(memory) {}
+    [[nodiscard]] std::uint32_t missedBy(std::uint32_t place) const { return missed.empty() ? 0 : missed[place]; }
 
     void admit(Slot slot, Band band) {
         scene->watch(slot);
         slots.push_back(slot);
-        knowledge.push_back({band});
+        bands.push_back(band);
+        if (!missed.empty()) missed.push_back(0);
     }
 
     void drop(std::uint32_t place) {
+        const auto fill = [place](auto& column) {
+            column[place] = column.back();
+            column.pop_back();
+        };
         scene->unwatch(slots[place]);
-        if (behind > 0 && knowledge[place].asOf != kUpToDate) --behind;
-        slots[place] = slots.back();
-        knowledge[place] = knowledge.back();
-        slots.pop_back();
-        knowledge.pop_back();
+        behind -= missedBy(place) > 0 ? 1 : 0;
+        fill(slots);
+        fill(bands);
+        if (!missed.empty()) fill(missed);
     }
 
     void clear() {
@@ -41,7 +39,9 @@ struct View {
 
     Scene* scene = nullptr;
     std::pmr::vector<Slot> slots;
-    std::pmr::vector<Knowledge> knowledge;
+    std::pmr::vector<Band> bands;  ///< In which each was last sent. Most ticks never read them.
+    /// For each, the latest rounds that the client was not told of. It may be empty while none is behind.
+    std::pmr::vector<std::uint32_t> missed;
     std::uint32_t behind = 0;  ///< Members that are not up to date.
     std::uint32_t queued = 0;  ///< Rounds in a row in which a newcomer has had to wait.
 };
