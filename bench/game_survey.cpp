@@ -171,6 +171,13 @@ const Case kCases[] = {
     {"... who sees nobody", 2000, [](int n) { return walking(n, 500); }},
     {"... who sees 500 m, and up to 600 others", 2000, [](int n) { return walking(n, 40, 500); }},
     {"... in one crowd, for each pair", 200, [](int n) { return walking(n, 0.5) / n; }},
+    {"... once that crowd is all in view", 200, [](int n) {
+         Game game;
+         game.populate(n, 0.5);
+         while (game.sessions.counts().enters < n * (n - 1ULL)) game.tick();
+         game.each([&] { game.walk(); });
+         return game.each([&] { game.walk(); }) / n / n;
+     }},
     {"... alone in a space of its own", 2000, [](int n) {
          Game game;
          for (const auto& seat : game.populate(n, 20).seats) {
@@ -250,7 +257,13 @@ const Case kCases[] = {
          std::ignore = game.populate(n, 500).server.startSave();
          return game.tick() / n;
      }},
-    {"... with 100 items in a bag", 500, [](int n) {
+    {"... of a logout's, if all have changed", 2000, [](int n) {
+         Game game;
+         game.populate(n, 500).python("for e in players: e.health += 1");
+         game.sessions.close(game.seats.back()->client, bw::Farewell::Left);
+         return game.tick() / n;
+     }},
+    {"... of a save's, with 100 items in a bag", 500, [](int n) {
          Game game;
          game.populate(n, 500).python("for e in players: e.bag = [{'count': 1}] * 100");
          std::ignore = game.server.startSave();
@@ -282,7 +295,7 @@ int main(int argc, char** argv) {
         fmt::print("{:<50}{:>8}", each.name, each.usualSize);
         for (const int size : {each.usualSize / 10, each.usualSize, each.usualSize * 10}) {
             fs::create_directory(kFolder);
-            fmt::print("{:>12.0f}", bench::inFreshProcess([&] { return each.nanosecondsEach(size); }));
+            fmt::print("{:>12.1f}", bench::inFreshProcess([&] { return each.nanosecondsEach(size); }));
             fs::remove_all(kFolder);
         }
         fmt::print("\n");

@@ -3,29 +3,24 @@
 #include <semaphore>
 #include <thread>
 
-#include <orrery/store/sqlite_database.h>
-
 #include "apollo/server/game.h"
+#include "store/forwarding_database.h"
 
 namespace apollo::bw::heroes {
 namespace {
 
 /// Each write waits for a turn.
-struct SlowDatabase : Database {
-    orrery::SqliteDatabase real{"game.db"};
+struct SlowDatabase : ForwardingDatabase {
+    SlowDatabase() : ForwardingDatabase("game.db") {}
+
     std::counting_semaphore<> turns{0};
     std::atomic<bool> isFull = false;
 
     std::vector<DatabaseId> write(std::span<const Record> records) override {
         const bool hasTurn = turns.try_acquire_for(std::chrono::seconds(30));
         if (!hasTurn || isFull) throw DatabaseError("the disk is full");
-        return real.write(records);
+        return ForwardingDatabase::write(records);
     }
-    std::optional<Record> read(DatabaseId id) override { return real.read(id); }
-    std::vector<DatabaseId> find(std::string_view type, std::string_view key, std::string_view value) override {
-        return real.find(type, key, value);
-    }
-    std::vector<DatabaseId> autoLoaded() override { return real.autoLoaded(); }
 };
 
 class WriterThread : public GameTest {
@@ -91,6 +86,19 @@ TEST_F(WriterThread, AnEntityWhoseFirstWriteIsUnderWayGetsOneRecord) {
     bob.destroy({.deleteFromDB = true});
     EXPECT_EQ(coinsOf("Ann"), 5);
     EXPECT_EQ(coinsOf("Bob"), -1);
+}
+
+TEST_F(WriterThread, AChangeDuringAFirstWriteJoinsTheNextTransaction) {
+    HeroBase& ann = hero({{"name", "Ann"}});
+    ann.writeToDB();
+    tick();
+    ann.pay(5);
+    HeroBase& bob = hero({{"name", "Bob"}});
+    bob.writeToDB();
+    database->turns.release(2);
+    tickUntil([&] { return bob.databaseId() != 0; });
+    ann.destroy({.writeToDB = false});
+    EXPECT_EQ(coinsOf("Ann"), 5);
 }
 
 TEST_F(WriterThread, AFailedBatchFailsItsSaveAndGivesWayToLaterRecords) {

@@ -1,26 +1,21 @@
-#include <orrery/store/sqlite_database.h>
-
 #include "apollo/server/game.h"
+#include "store/forwarding_database.h"
 
 namespace apollo::bw::heroes {
 namespace {
 
 /// Counts its transactions, and fails them on request.
-struct FickleDatabase : Database {
-    orrery::SqliteDatabase real{":memory:"};
+struct FickleDatabase : ForwardingDatabase {
+    FickleDatabase() : ForwardingDatabase(":memory:") {}
+
     bool isFull = false;
     int transactions = 0;
 
     std::vector<DatabaseId> write(std::span<const Record> records) override {
         if (isFull) throw DatabaseError("the disk is full");
         ++transactions;
-        return real.write(records);
+        return ForwardingDatabase::write(records);
     }
-    std::optional<Record> read(DatabaseId id) override { return real.read(id); }
-    std::vector<DatabaseId> find(std::string_view type, std::string_view key, std::string_view value) override {
-        return real.find(type, key, value);
-    }
-    std::vector<DatabaseId> autoLoaded() override { return real.autoLoaded(); }
 };
 
 class PersistenceTest : public GameTest {
@@ -121,6 +116,48 @@ TEST_F(PersistenceTest, SavesPeriodicallyAndAutoLoads) {
     EXPECT_EQ(tick(), (Lines{"base onRestore", "loaded", "cell onRestore", "onGetCell"}));
     EXPECT_EQ(server->findBase(1)->get<int>("guild"), 1);
     EXPECT_EQ(load("Bob")->get<int>("guild"), 0);
+}
+
+TEST_F(PersistenceTest, ACrashKeepsAllOfATradeOrNoneOfIt) {
+    HeroBase& ann = saved({{"name", "Ann"}, {"purse.coins", 9}});
+    HeroBase& bob = saved({{"name", "Bob"}});
+    HeroBase& cat = saved({{"name", "Cat"}});
+    saved({{"name", "Dan"}}).set("mood", 1);
+    embody(cat).health = 7;
+    ann.set("purse.coins", 4);
+    bob.pay(5);
+    const std::uint64_t writes = server->counts().writes;
+    database->transactions = 0;
+    tick();
+    bob.destroy();
+    tick();
+    EXPECT_EQ(database->transactions, 1);
+    EXPECT_EQ(server->counts().writes - writes, 3);  // Nothing persistent of Dan's has changed.
+    ann.set("purse.coins", 3);
+    cat.pay(1);
+    tick();
+
+    restart();
+    EXPECT_EQ(load("Ann")->get<int>("purse.coins"), 4);
+    EXPECT_EQ(load("Bob")->get<int>("purse.coins"), 5);
+    EXPECT_EQ(load("Cat")->get<int>("purse.coins"), 0);
+    EXPECT_EQ(load("Cat")->cellData()["health"], Value(7));
+}
+
+TEST_F(PersistenceTest, ATransactionTakesTheLoadedAndTheMarkedButNotTheUnwilling) {
+    for (const char* name : {"Ann", "Bob", "Cat", "Dan", "Eve"}) saved({{"name", name}});
+    restart();
+    load("Ann")->set("guild", 1);
+    load("Bob")->markUnsaved();
+    load("Cat")->cellData().set("health", 2);
+    load("Dan");
+    auto& eve = static_cast<HeroBase&>(*load("Eve"));
+    eve.archives = false;
+    eve.set("guild", 1);
+    hero({{"name", "Fay"}}).set("guild", 1);
+    saved({{"name", "Gus"}});
+    EXPECT_EQ(server->counts().writes, 4);
+    EXPECT_EQ(server->lookUpInDB("Hero", "guild", 1), std::vector<DatabaseId>{1});
 }
 
 TEST_F(PersistenceTest, TheWriteHookMayChangeWhatIsSaved) {

@@ -48,7 +48,7 @@ public:
     [[nodiscard]] DatabaseId databaseId() const { return databaseId_; }
     /// Takes the persistent properties of both parts now, and begins to store them before this tick ends; `done` is
     /// called once they are stored. It fails if another entity has its identifier. An auto-loaded entity comes back at
-    /// Server::start().
+    /// Server::start(). The same transaction takes every other entity of the database that has changed.
     void writeToDB(WriteHandler done = {}, std::optional<bool> autoLoad = {});
 
     /// Lists it in Server::globalBases() until it is destroyed. False if the key is taken.
@@ -60,7 +60,7 @@ public:
     virtual void onCreateCellFailure() {}
     /// Before each write. It may change the base's properties, and the copy of the cell's data that is about to go.
     virtual void onWriteToDB(Value& /*cellData*/) {}
-    /// False leaves the entity out of this periodic save.
+    /// False leaves the entity out of this periodic save, or out of the transaction of another's write.
     virtual bool onPreArchive() { return true; }
     /// For speed only: false promises that onWriteToDB() would do nothing now, and so spares the copy for it.
     [[nodiscard]] virtual bool hearsWrites() { return true; }
@@ -74,6 +74,7 @@ private:
     CellState cellState_ = CellState::Absent;
     bool restored_ = false;
     bool writing_ = false;
+    bool isAsWritten_ = false;  ///< Nothing persistent has changed since it was loaded or last written.
     DestroyOptions ending_;
     DatabaseId databaseId_ = 0;
     Value cellData_;

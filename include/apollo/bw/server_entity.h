@@ -59,6 +59,10 @@ public:
     void append(std::string_view name, Value item, const List& steps = {});
     void erase(std::string_view name, std::uint32_t index, const List& steps = {});
 
+    /// Says that something to be saved has changed, which the setter does by itself: for what onWriteToDB() supplies.
+    /// The entity then joins the database's next transaction.
+    void markUnsaved();
+
     /// The energy in this entity's account, which both parts share. It is 0 in a game with no world.
     [[nodiscard]] orrery::Energy energy() const;
     /// Returns energy to the world's free pool, or gives it to another entity. False, with nothing moved, if this one

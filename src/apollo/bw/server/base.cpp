@@ -12,6 +12,7 @@ Value& Base::cellData() {
     if (cellState_ != CellState::Absent) {
         throw GameError(Fault::State, fmt::format("{} {} has a cell part", typeName(), id()));
     }
+    markUnsaved();
     return cellData_;
 }
 

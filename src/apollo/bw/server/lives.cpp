@@ -103,6 +103,7 @@ Base& Lives::createBase(const EntityType& type, Makings makings, Provenance prov
         makings.direction, makings.space);
     base.retired_ = std::move(provenance.retired);
     base.restored_ = provenance.autoLoaded;
+    base.isAsWritten_ = provenance.id != 0;
     enrol(made, realm_.idSource().takeIds(), type, std::move(makings.values));
     if (provenance.id != 0) realm_.persistence.activate(base, provenance.id);
     realm_.run(Side::Base, [&] { base.onEnterWorld(); });

@@ -93,6 +93,7 @@ void Persistence::write(Base& base, WriteHandler done, std::optional<bool> autoL
     }
     bool isWhole = true;
     Record record = capture(base, isWhole);
+    base.isAsWritten_ = true;
     if (base.isDestroyed() && base.ending_.deleteFromDB) {
         tell(base.id(), {std::move(done)}, false);
         return;
@@ -115,6 +116,25 @@ void Persistence::awaitDatabaseId(const Base& base) {
 void Persistence::enqueue(EntityId owner, Record record, WriteHandler done) {
     Pending& pending = waiting_.add(owner, std::move(record));
     if (done) pending.handlers.push_back(std::move(done));
+}
+
+void Persistence::markUnsaved(EntityId id) {
+    Base* const base = realm_.lives.base(id);
+    if (base != nullptr && std::exchange(base->isAsWritten_, false)) unsaved_.push_back(id);
+}
+
+void Persistence::archive(Base& base, bool askFirst) {
+    bool wanted = true;
+    if (askFirst) realm_.run(Side::Base, [&] { wanted = base.onPreArchive(); });
+    if (wanted && !base.isDestroyed() && !runFor(base.id(), [&] { write(base, {}, {}); })) ++realm_.counts.writesFailed;
+    base.isAsWritten_ = true;  // One that is left out is not tried again until it changes.
+}
+
+void Persistence::archiveUnsaved() {
+    for (const EntityId id : std::exchange(unsaved_, {})) {
+        Base* const base = realm_.lives.base(id);
+        if (base != nullptr && !base->isAsWritten_ && (base->databaseId_ != 0 || isPending(id))) archive(*base, true);
+    }
 }
 
 void Persistence::activate(Base& base, DatabaseId id) {
@@ -157,6 +177,7 @@ void Persistence::conclude(EntityId owner, const Record& record, DatabaseId id) 
 }
 
 void Persistence::send() {
+    archiveUnsaved();
     underWay_ = std::exchange(waiting_, {});
     sent_.reserve(underWay_.pending.size());
     for (auto& [owner, pending] : underWay_.pending) sent_.push_back(std::move(pending.record));
@@ -224,11 +245,7 @@ void Persistence::tryToFlush() {
 
 std::uint64_t Persistence::writeAll(bool askFirst) {
     for (const auto& [id, owner] : std::vector<std::pair<DatabaseId, EntityId>>(active_.begin(), active_.end())) {
-        Base* const base = realm_.lives.base(owner);
-        bool wanted = true;
-        if (base != nullptr && askFirst) realm_.run(Side::Base, [&] { wanted = base->onPreArchive(); });
-        if (base == nullptr || !wanted || base->isDestroyed()) continue;
-        if (!runFor(owner, [&] { write(*base, {}, {}); })) ++realm_.counts.writesFailed;
+        if (Base* const base = realm_.lives.base(owner)) archive(*base, askFirst);
     }
     return batchesStored_ + (result_.valid() ? 1 : 0) + (waiting_.pending.empty() ? 0 : 1);
 }

@@ -15,6 +15,9 @@ namespace apollo::bw {
 
 /// The server's side of the database. Writes wait, so that a batch of them shares one transaction; whatever reads sees
 /// them. One batch is written at a time, while the next gathers.
+///
+/// A batch takes along every saved entity whose persistent properties have changed. So the database always holds the
+/// game of one moment, and a crash cannot keep one half of a trade.
 class Persistence {
 public:
     /// A base that was asked for: null if there is none.
@@ -31,6 +34,7 @@ public:
     [[nodiscard]] bool isPending(EntityId id) const {
         return waiting_.pending.contains(id) || underWay_.pending.contains(id);
     }
+    void markUnsaved(EntityId id);
     /// Notes that a base is the living form of a record; and writes or erases one that is being destroyed.
     void activate(Base& base, DatabaseId id);
     void retire(Base& base);
@@ -88,6 +92,9 @@ private:
     bool runFor(EntityId owner, const Work& work);
     void awaitDatabaseId(const Base& base);
     void enqueue(EntityId owner, Record record, WriteHandler done);
+    /// Writes a base that did not ask for it. `askFirst` is whether onPreArchive() is heeded.
+    void archive(Base& base, bool askFirst);
+    void archiveUnsaved();
     void send();
     void receive();
     void conclude(EntityId owner, const Record& record, DatabaseId id);
@@ -102,6 +109,7 @@ private:
     std::uint64_t batchesStored_ = 0;
     Trouble trouble_;
     std::map<DatabaseId, EntityId> active_;
+    std::vector<EntityId> unsaved_;  ///< Changed since they were loaded or written. Some have been written again.
     double retryAt_ = 0;
 };
 

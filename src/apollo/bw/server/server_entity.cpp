@@ -79,7 +79,12 @@ void ServerEntity::edit(const PropertyDef& property, Edit change) {
     checkOwn(property);
     const bool changed = within([&] { return type_->name + "." + property.name; },
                                 [&] { return table_->apply(row_, property, change); });
+    if (changed && property.persistent) markUnsaved();
     if (changed && property.clientIndex != kHidden) home.observer->changed(*this, property, change);
+}
+
+void ServerEntity::markUnsaved() {
+    if (realm_ != nullptr) realm_->persistence.markUnsaved(id());
 }
 
 void ServerEntity::setAt(std::string_view name, const List& steps, Value value) {
