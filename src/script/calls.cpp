@@ -25,6 +25,7 @@ void addEntityCalls(PyObject* module) {
     define(module, "type_name", [](const ServerEntity& entity) { return entity.type().name; });
     define(module, "side_of", [](const ServerEntity& entity) { return entity.side(); });
     define(module, "is_destroyed", [](const ServerEntity& entity) { return entity.isDestroyed(); });
+    define(module, "mark_unsaved", [](ServerEntity& entity) { entity.markUnsaved(); });
     define(module, "client", [](const ServerEntity& entity) { return entity.client(); });
     define(module, "add_timer", [](ServerEntity& entity, double start, double repeat, std::int32_t userArg) {
         return started(entity.addTimer(start, repeat, userArg));

@@ -1,63 +1,11 @@
 #include <algorithm>
-#include <map>
 
 #include "script/entities.h"
+#include "script/places.h"
 
-// A property's ARRAYs and FIXED_DICTs as a script holds them: a property and a path, so that a change inside one goes
-// through the server's setter. Like Python's own, such an object follows its item when that moves, and keeps its
-// contents when it is replaced or removed. orrery_script/containers.py has the methods of lists and dicts.
+// A property's ARRAYs and FIXED_DICTs as Python objects. orrery_script/containers.py has the methods of lists and
+// dicts.
 namespace orrery::script {
-
-struct Place;
-
-/// A property, or else a value that has been taken out of one.
-struct Root {
-    std::shared_ptr<bw::ServerEntity> entity = {};
-    const bw::PropertyDef* property = nullptr;
-    const bw::DataType* type = nullptr;
-    bw::Value taken = {};
-    std::vector<Place*> places = {};
-    mutable const bw::Value* stored = nullptr;
-
-    /// A living entity's value keeps its address, whatever is assigned to it.
-    [[nodiscard]] const bw::Value& value() const {
-        if (!entity) return taken;
-        if (stored == nullptr || entity->isDestroyed()) stored = &entity->peek(*property);
-        return *stored;
-    }
-};
-
-/// What a container object holds.
-struct Place {
-    Place(std::shared_ptr<Root> itsRoot, bw::Path itsPath, const bw::DataType& itsType)
-        : path(std::move(itsPath)), type(&itsType) {
-        join(std::move(itsRoot));
-    }
-    Place(const Place&) = delete;
-    Place& operator=(const Place&) = delete;
-    ~Place() { leave(); }
-
-    void join(std::shared_ptr<Root> other) {
-        root = std::move(other);
-        rank = root->places.size();
-        root->places.push_back(this);
-    }
-    void leave() {
-        root->places[rank] = root->places.back();
-        root->places[rank]->rank = rank;
-        root->places.pop_back();
-    }
-    [[nodiscard]] const bw::Value& value() const { return path.empty() ? root->value() : valueAt(root->value(), path); }
-    [[nodiscard]] std::size_t size() const { return type->isSequence() ? value().items().size() : type->fields.size(); }
-    [[nodiscard]] const bw::DataType& typeOf(std::uint32_t step) const {
-        return type->isSequence() ? *type->element : *type->fields[step].type;
-    }
-
-    std::shared_ptr<Root> root;
-    bw::Path path;
-    const bw::DataType* type;
-    std::size_t rank = 0;  ///< Among its root's places.
-};
 
 namespace {
 
@@ -83,66 +31,6 @@ Ref joined(const std::shared_ptr<Root>& root, bw::Path path, const bw::DataType&
     }
     const Ref& itsClass = type.isSequence() ? game().arrayClass : game().fixedDictClass;
     return PlaceBox::make(itsClass.asType(), root, std::move(path), type);
-}
-
-/// What an edit does to the places in its root. It is worked out before the edit, and carried out if that succeeds.
-class Upheaval {
-public:
-    Upheaval(const Root& root, const bw::Edit& edit) : depth_(edit.path.size()) {
-        if (!disturbs(root, edit)) return;
-        std::map<bw::Path, std::shared_ptr<Root>> taken;
-        for (Place* place : root.places) {
-            const bw::Path& path = place->path;
-            cut_ = depth_ + (edit.slice ? 1 : 0);
-            if (path.size() < cut_ || !std::equal(edit.path.begin(), edit.path.end(), path.begin())) continue;
-            if (edit.slice && path[depth_] >= edit.slice->last) {
-                shifted_.push_back(place);
-            } else if (!edit.slice || path[depth_] >= edit.slice->first) {
-                const bw::Path way(path.begin(), path.begin() + cut_);
-                std::shared_ptr<Root>& own = taken[way];
-                if (!own) {
-                    own = std::make_shared<Root>(
-                        Root{.type = &typeAt(*root.type, way), .taken = valueAt(root.value(), way)});
-                }
-                removed_.emplace_back(place, own);
-            }
-        }
-        if (edit.slice) growth_ = edit.value.items().size() - (edit.slice->last - edit.slice->first);
-    }
-
-    void carryOut() const {
-        for (Place* place : shifted_) place->path[depth_] += growth_;
-        for (const auto& [place, root] : removed_) {
-            place->leave();
-            place->join(root);
-            place->path.erase(place->path.begin(), place->path.begin() + cut_);
-        }
-    }
-
-private:
-    /// Setting a number or appending an item must not cost a look at every place.
-    static bool disturbs(const Root& root, const bw::Edit& edit) {
-        const bw::Value& old = valueAt(root.value(), edit.path);
-        if (edit.slice) return edit.slice->first < old.items().size();
-        return old.isSequence() || old.kind() == bw::Value::Kind::Dict;
-    }
-
-    std::size_t depth_;
-    std::size_t cut_ = 0;
-    std::uint32_t growth_ = 0;  ///< It wraps around for a loss.
-    std::vector<Place*> shifted_;
-    std::vector<std::pair<Place*, std::shared_ptr<Root>>> removed_;
-};
-
-/// It takes its own share of the root, which the places that leave may have been the last to hold.
-void change(const std::shared_ptr<Root> root, bw::Edit edit) {  // NOLINT(performance-unnecessary-value-param)
-    const Upheaval upheaval(*root, edit);
-    if (root->entity) {
-        root->entity->edit(*root->property, std::move(edit));
-    } else {
-        applyEdit(*root->type, root->taken, edit);
-    }
-    upheaval.carryOut();
 }
 
 /// `x.items += more` ends by assigning the array to its own place.

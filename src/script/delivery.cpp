@@ -9,12 +9,16 @@ Ref readArgument(const bw::DataType& type, bw::ByteReader& in) {
     return withNumberType(type.kind, [&]<class T>(T) { return toPython(in.read<T>()); });
 }
 
+bool isGivenCaller(const bw::MethodDef& method) {
+    return method.side == bw::Side::Cell && method.exposure != bw::Exposure::None;
+}
+
 /// `room` has a place for the object, the caller and each argument.
 Ref callWith(std::span<Ref> room, PyObject* object, const bw::ServerEntity& entity, bw::Call& call) {
     const bw::MethodDef& method = call.method;
     std::size_t count = 0;
     room[count++] = Ref::share(object);
-    if (method.side == bw::Side::Cell && method.exposure != bw::Exposure::None) {
+    if (isGivenCaller(method)) {
         room[count++] = toPython(call.caller == bw::INVALID_ENTITY_ID ? entity.id() : call.caller);
     }
     for (const bw::Field& argument : method.args) room[count++] = readArgument(*argument.type, call.args);
@@ -31,6 +35,13 @@ Ref callScript(PyObject* object, const bw::ServerEntity& entity, bw::Call& call)
 }
 
 }  // namespace
+
+Ref describeMethods(const bw::EntityType& type, bw::Side side) {
+    const auto methods = type.methods(side);
+    return makeList(methods.size(), [&](std::size_t each) {
+        return makeTuple(methods[each].name, methods[each].args.size(), isGivenCaller(methods[each]));
+    });
+}
 
 void deliver(PyObject* object, const bw::ServerEntity& entity, bw::Call& call) {
     if (!call.reply) [[likely]] {

@@ -16,6 +16,9 @@ void addProperties(PyObject* module);
 void addContainers(PyObject* module);
 void addCalls(PyObject* module);
 
+/// A part's methods, as a list of orrery_script.signatures.Method.
+[[nodiscard]] Ref describeMethods(const bw::EntityType& type, bw::Side side);
+
 /// Every way in from Python: it gives `work()` as a slot does, so a Ref as a pointer and nothing as 0, or else sets
 /// Python's error and gives null or -1.
 template <class Work>

@@ -85,8 +85,8 @@ Ref describeProperties(const bw::EntityType& type, bw::Side side) {
         if (property.side != side) continue;
         const Ref descriptor =
             isOpaque(*property.type) ? Ref::none() : Box<Descriptor>::make(Box<Descriptor>::type, &property);
-        succeeded(
-            PyList_Append(list, makeTuple(property.name, descriptor, property.ownClient || property.otherClients)));
+        succeeded(PyList_Append(list, makeTuple(property.name, descriptor, property.ownClient || property.otherClients,
+                                                property.persistent)));
     }
     return list;
 }
@@ -96,14 +96,11 @@ Ref describeTypes(bw::Side side) {
     Ref list = Ref::own(PyList_New(0));
     for (const bw::EntityType& type : game().server.definitions().types()) {
         if (type.isActor || !(side == bw::Side::Base ? type.hasBase : type.hasCell)) continue;
-        const auto methods = type.methods(side);
-        const Ref methodNames =
-            makeList(methods.size(), [&](std::size_t each) { return toPython(methods[each].name); });
         const Ref components = makeList(type.components.size(), [&](std::size_t each) {
             return makeTuple(type.components[each].name, type.components[each].typeName);
         });
-        succeeded(PyList_Append(
-            list, makeTuple(type.name, type.hasClient, describeProperties(type, side), methodNames, components)));
+        succeeded(PyList_Append(list, makeTuple(type.name, type.hasClient, describeProperties(type, side),
+                                                describeMethods(type, side), components)));
     }
     return list;
 }

@@ -29,16 +29,6 @@ void startUpCall(const char* name, const Args&... args) {
     game().run(bw::Side::Base, [&] { callMethod(game().bridge, name, args...); }, kStartUpPatience);
 }
 
-/// As a call of the server's, so that an error is counted and goes no further.
-template <class... Args>
-void tellPersonality(const char* name, const Args&... args) {
-    try {
-        startUpCall(name, args...);
-    } catch (const ScriptError& error) {
-        game().server.post([error] { throw ScriptError(error); });
-    }
-}
-
 Game gameOf(bw::Server& server, const GameSettings& settings) {
     if (!(settings.scriptSeconds > 0 && settings.scriptSeconds <= GameSettings::kMostScriptSeconds)) {
         throw ScriptError(
@@ -57,13 +47,7 @@ Ref expectedParts(const bw::Definitions& definitions) {
     for (const bw::EntityType& type : definitions.types()) {
         for (const bw::Side side : {bw::Side::Base, bw::Side::Cell}) {
             if (!(side == bw::Side::Base ? type.hasBase : type.hasCell)) continue;
-            const auto methods = type.methods(side);
-            const Ref calls = makeList(methods.size(), [&](std::size_t each) {
-                const bw::MethodDef& method = methods[each];
-                return makeTuple(method.name, method.args.size(),
-                                 side == bw::Side::Cell && method.exposure != bw::Exposure::None);
-            });
-            succeeded(PyList_Append(parts, makeTuple(type.name, side, calls)));
+            succeeded(PyList_Append(parts, makeTuple(type.name, side, describeMethods(type, side))));
         }
     }
     return parts;
@@ -114,7 +98,14 @@ PromptAnswer Scripts::evaluate(std::uint64_t session, std::string_view line, bw:
 
 void Scripts::endSession(std::uint64_t session) { startUpCall("end_session", session); }
 
-void Scripts::stop() { tellPersonality("stop"); }
+void Scripts::stop() {
+    try {
+        startUpCall("stop");
+    } catch (const ScriptError& error) {
+        // As a call of the server's, so that it is counted and goes no further.
+        game().server.post([error] { throw ScriptError(error); });
+    }
+}
 // NOLINTEND(readability-convert-member-functions-to-static)
 
 std::vector<std::string> checkScripts(const std::filesystem::path& folder) {

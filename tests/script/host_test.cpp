@@ -95,6 +95,8 @@ TEST_F(ScriptTest, AGameThatCannotLoadSaysWhy) {
                 HasSubstr("must define a class Rock, derived from BigWorld.Entity"));
     EXPECT_THAT(refusal(rock, "import BigWorld\nclass Rock(BigWorld.Entity):\n def mass(self): pass\n"),
                 HasSubstr("a method 'mass', which is a declared property"));
+    EXPECT_THAT(refusal(rock, "import BigWorld\nclass Rock(BigWorld.Entity):\n def onTimer(self, id): pass\n"),
+                HasSubstr("Rock.py:3: 'onTimer' must take (self, id, userArg)"));
     EXPECT_THAT(refusal("game/scripts/base/Hero.py", "import BigWorld\nclass Hero(BigWorld.Base): pass\n"),
                 HasSubstr("Hero is the account type"));
     EXPECT_THAT(refusal("game/server/bw.xml", "<root><personality>Nobody</personality></root>"), HasSubstr("'Nobody'"));
@@ -135,6 +137,19 @@ TEST_F(ScriptTest, TheCheckComparesClassesWithTheirDefinitions) {
                             HasSubstr("Player.py:3: 'say' must take self, the caller's id"),
                             HasSubstr("deeds.py:3: 'pounce' must take")));
     EXPECT_THAT(findingsWith("cell", "class Player(elsewhere.Body):\n def say(self, *all): pass"), IsEmpty());
+    EXPECT_THAT(findingsWith("cell",
+                             "class Player(BigWorld.Entity, elsewhere.Body):\n"
+                             " def onTimer(self): pass\n"
+                             " def onEnterTrap(self, entity, range, id): pass\n"
+                             " def onLeaveTrap(self, entity, across, up, id, arg): pass\n"
+                             " def onDestroy(self, *, why): pass"),
+                ElementsAre(HasSubstr("Player.py:3: 'onTimer' must take (self, id, userArg)"),
+                            HasSubstr("Player.py:5: 'onLeaveTrap' must take (self, entity, range, id, userArg=0)"),
+                            HasSubstr("Player.py:6: 'onDestroy' must take (self)")));
+    EXPECT_THAT(findingsWith("cell",
+                             "import KBEngine\nclass Player(KBEngine.Entity, elsewhere.Body):\n"
+                             " def onLeaveTrap(self, entity, across, up, id, arg): pass"),
+                IsEmpty());
     EXPECT_THAT(findingsWith("base", "class Player(BigWorld.Base): pass"), ElementsAre(HasSubstr("from Proxy")));
 }
 

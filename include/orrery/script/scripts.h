@@ -56,7 +56,8 @@ public:
     // Call these between ticks.
 
     /// Loads every script afresh, gives live entities the new classes and calls onInit(True). Throws ScriptError if a
-    /// script cannot be loaded, and the old code then runs on; or if onInit() raises, under the new code.
+    /// script cannot be loaded or a method cannot take its arguments, and the old code then runs on; or if onInit()
+    /// raises, under the new code.
     void reload();
 
     /// One line of an operator's prompt, run as a script of the base's or the cell's. Each session has its own

@@ -40,6 +40,7 @@ class Base(Part):
             raise AttributeError("there is no cellData while the entity has a cell part")
         if "cellData" not in vars(self):
             vars(self)["cellData"] = native.cell_data(self)
+        native.mark_unsaved(self)
         return vars(self)["cellData"]
 
     @cellData.setter
@@ -87,10 +88,15 @@ class Base(Part):
         native.post(lambda: self)  # Its last write comes after this, and calls onWriteToDB().
         super()._bw_leave()
 
+    def _bw_parts(self) -> list[Part]:
+        return [part for part in (self, native.parts("cell").get(native.id_of(self))) if part is not None]
+
     def _bw_before_write(self) -> bool:
         """Whether _bw_write() has anything to add."""
         self._bw_settle()
         cell = native.parts("cell").get(native.id_of(self))
+        for part in self._bw_parts():
+            part._bw_stay_unsaved()
         if cell is not None and hasattr(cell, "onWriteToDB"):
             return True
         listeners = self, *self._bw_attached()
@@ -109,8 +115,8 @@ class Base(Part):
 
     def _bw_after_write(self) -> None:
         """Raises if the record lacks changes, so that the write counts as failed."""
-        parts = [part for part in (self, native.parts("cell").get(native.id_of(self))) if part is not None]
-        if stale := sorted(name for part in parts for name in part._bw_stale if native.is_persistent(self, name)):
+        if stale := sorted(name for part in self._bw_parts() for name in part._bw_stale
+                           if native.is_persistent(self, name)):
             raise ValueError(f"{self!r} is saved with the last good value of {', '.join(map(repr, stale))}")
 
 
@@ -141,8 +147,7 @@ def createBaseAnywhere(typeName: str, /, *args: Any, **properties: object) -> No
     callback = args[-1] if args and callable(args[-1]) else None
     made = createBaseLocally(typeName, *(each for each in args if each is not None and each is not callback),
                              **properties)
-    is_alive = made is not None and made.id in entities
-    later(callback, native.mailbox(made) if is_alive else None)
+    later(callback, native.mailbox(made) if made.id in entities else None)
 
 
 def createBaseFromDB(typeName: str, name: object, callback: Callback = None) -> None:

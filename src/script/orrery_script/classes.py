@@ -1,21 +1,25 @@
 """Finds the class of each type in a side's scripts, and gives it the declared members."""
 
+from collections.abc import Iterable
+from inspect import getattr_static
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from . import native
+from . import kbengine, native
 from .base import Base, Proxy
 from .cell import CellPart, Entity
 from .components import EntityComponent, components_method, owners_property
 from .importing import Importer, is_from
 from .parts import Opaque
+from .signatures import Call, Method, Parameters, calls_of
 
 
 class Declared(NamedTuple):
     name: str
     has_client: bool
-    properties: list[tuple[str, object, bool]]  # Name, descriptor unless it is opaque, and whether clients see it.
-    methods: list[str]
+    # Name, descriptor unless it is opaque, whether clients see it, and whether it is persistent.
+    properties: list[tuple[str, object, bool, bool]]
+    methods: list[Method]
     components: list[tuple[str, str]]  # Name and type.
 
 
@@ -45,6 +49,13 @@ def _own(made: type, table: str) -> Any:
     return vars(made)[table]
 
 
+def _check_signatures(made: type, calls: Iterable[Call]) -> None:
+    for call in calls:
+        function = getattr_static(made, call.name) if hasattr(made, call.name) else None
+        if isinstance(function, FunctionType) and (fault := call.fault(Parameters.of(function))):
+            raise TypeError(f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}: {fault}")
+
+
 def _entity_class(importer: Importer, declared: Declared) -> Any:
     if importer.side == "cell":
         made = _class_for(importer, declared.name, CellPart, Entity)
@@ -53,16 +64,21 @@ def _entity_class(importer: Importer, declared: Declared) -> Any:
     components = {name: _class_for(importer, type_name, EntityComponent, EntityComponent)
                   for name, type_name in declared.components}
     _own(made, "_bw_components")[declared.name] = components
-    _own(made, "_bw_opaque")[declared.name] = [name for name, descriptor, _ in declared.properties if not descriptor]
-    for name, descriptor, is_shown in declared.properties:
-        _declare(made, name, descriptor or Opaque(name, is_shown))
+    _own(made, "_bw_opaque")[declared.name] = [name for name, descriptor, *_ in declared.properties if not descriptor]
+    for name, descriptor, is_shown, is_persistent in declared.properties:
+        _declare(made, name, descriptor or Opaque(name, is_shown, is_persistent))
         component, _, member = name.partition(".")
         if member and component in components:
             _declare(components[component], member, owners_property(member))
-    for name in declared.methods:
+    for name, _, _ in declared.methods:
         component, _, member = name.partition(".")
         if member and component in components:
             setattr(made, name, components_method(component, member))
+    is_kbengine = issubclass(made, (kbengine.Entity, kbengine.CellEntity))
+    for owner, its_class in {"": made, **components}.items():
+        methods = [(name.rpartition(".")[2], count, has_caller) for name, count, has_caller in declared.methods
+                   if name.rpartition(".")[0] == owner]
+        _check_signatures(its_class, calls_of(methods, importer.side, is_kbengine))
     return made
 
 

@@ -119,7 +119,12 @@ def _drive(steps: Generator[Any, Any, Any], result: object, done: Deferred) -> N
             return done.callback(end.value)
         except Exception as error:
             return done.errback(error)
-        if isinstance(result, Deferred):
+        if not isinstance(result, Deferred):
+            continue
+        if result.called and not result._busy:  # A loop, where a callback would soon overflow the stack.
+            ready = result
+            result, ready.result = ready.result, None
+        else:
             result.addBoth(lambda arrived: _drive(steps, arrived, done))
             return
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from . import cell, kbengine
 from .errors import why_no_account
 from .importing import folders_of
+from .signatures import TRAPS, Call, Method, Parameters, calls_of
 
-Method = tuple[str, int, bool]  # Its name, how many arguments it declares, and whether the caller's id comes first.
 Expected = tuple[str, str, list[Method]]  # A type, a side and that part's methods.
 Misfit = tuple[Path, int, str]
 
@@ -26,7 +26,7 @@ _API_CLASSES: dict[str, tuple[type, ...]] = {"base": (kbengine.Proxy,), "cell": 
 @dataclass
 class _Lineage:
     classes: list[tuple[Path, ast.ClassDef]] = field(default_factory=list)  # A class, and then its ancestors.
-    roots: set[str] = field(default_factory=set)  # The API's classes among them.
+    roots: set[tuple[str, str]] = field(default_factory=set)  # The API's classes among them, with their modules.
     is_known: bool = True
 
 
@@ -76,33 +76,32 @@ class _Side:
             whole = f"{node.module}.{own}"
         module, _, name = whole.rpartition(".")
         if module in _API:
-            lineage.roots.add(name)
+            lineage.roots.add((module, name))
         elif module and (source := self.file_of(module)):
             self.trace(source, name, lineage, seen)
         else:
             lineage.is_known = False
 
 
-def _takes(function: ast.FunctionDef, count: int) -> bool:
+def _parameters(function: ast.FunctionDef) -> Parameters:
     given = function.args
-    most = len(given.posonlyargs) + len(given.args)
-    return most - len(given.defaults) <= count and (count <= most or given.vararg is not None)
+    return Parameters(len(given.posonlyargs) + len(given.args), len(given.defaults), given.vararg is not None,
+                      None in given.kw_defaults)
 
 
-def _method_misfits(lineage: _Lineage, method: Method, may_be_added: bool) -> Iterator[Misfit]:
-    name, count, has_caller = method
+def _definitions(lineage: _Lineage, name: str) -> list[tuple[Path, ast.AST]]:
+    return [(file, node) for file, each in lineage.classes for node in _bindings(each, name)]
+
+
+def _call_misfits(lineage: _Lineage, call: Call) -> Iterator[Misfit]:
     home, made = lineage.classes[0]
-    found = [(file, node) for file, each in lineage.classes for node in _bindings(each, name)]
-    if not found and lineage.is_known and not may_be_added:
-        yield home, made.lineno, f"{made.name} has no method '{name}', which its definition declares"
-    own = [(home, node) for node in _bindings(made, name)]
-    candidates = own or (found if lineage.is_known else [])
+    own = [(home, node) for node in _bindings(made, call.name)]
+    candidates = own or (_definitions(lineage, call.name) if lineage.is_known else [])
     if len(candidates) != 1:
         return
     file, node = candidates[0]
-    if isinstance(node, ast.FunctionDef) and not node.decorator_list and not _takes(node, 1 + has_caller + count):
-        first = "self, the caller's id (it is exposed)" if has_caller else "self"
-        yield file, node.lineno, f"'{name}' must take {first} and the arguments that it declares, which are {count}"
+    if isinstance(node, ast.FunctionDef) and not node.decorator_list and (fault := call.fault(_parameters(node))):
+        yield file, node.lineno, fault
 
 
 def _account_type(scripts: str, default: str) -> object:
@@ -131,10 +130,17 @@ def misfits(scripts: str, sources: dict[Path, str], parts: list[Expected], defau
         modules.trace(file, name, lineage, frozenset())
         if not lineage.classes:
             continue
-        if (name, side) == (account, "base") and lineage.is_known and "Proxy" not in lineage.roots:
-            yield lineage.classes[0][0], lineage.classes[0][1].lineno, why_no_account(name)
+        home, made = lineage.classes[0]
+        if (name, side) == (account, "base") and lineage.is_known and all(root != "Proxy" for _, root in lineage.roots):
+            yield home, made.lineno, why_no_account(name)
+        own = [method for method in methods if "." not in method[0]]  # The others are components'.
+        dialects = {module for module, _ in lineage.roots}
+        for call in calls_of(own, side, "KBEngine" in dialects):
+            # Without its superclass, it is not known what a trap's hooks are given.
+            if dialects or call.name not in TRAPS:
+                yield from _call_misfits(lineage, call)
         is_dynamic = any(word in sources[each] for each, _ in lineage.classes for word in ("setattr", "__getattr"))
-        for method in methods:
-            if "." not in method[0]:  # Otherwise it is a component's.
-                is_elsewhere = method[0] in assigned or any(hasattr(each, method[0]) for each in _API_CLASSES[side])
-                yield from _method_misfits(lineage, method, is_dynamic or is_elsewhere)
+        for method, _, _ in own if lineage.is_known and not is_dynamic else ():
+            is_elsewhere = method in assigned or any(hasattr(each, method) for each in _API_CLASSES[side])
+            if not is_elsewhere and not _definitions(lineage, method):
+                yield home, made.lineno, f"{made.name} has no method '{method}', which its definition declares"

@@ -83,11 +83,13 @@ class Opaque:
 
     The entity keeps the object, so that changes inside it last. It goes through the setter again before it is saved
     and, if clients see it, in the pass after each use and in every tick while a script keeps a reference into it.
+    For the database, any use counts as a change.
     """
 
-    def __init__(self, name: str, is_shown: bool) -> None:
+    def __init__(self, name: str, is_shown: bool, is_persistent: bool) -> None:
         self._name = name
         self._is_shown = is_shown
+        self._is_persistent = is_persistent
 
     def __get__(self, part: "Part | None", owner: object = None) -> Any:
         if part is None:
@@ -97,6 +99,8 @@ class Opaque:
             kept[self._name] = _fetch(part, self._name)
         if self._is_shown:
             _touch(part, self._name)
+        if self._is_persistent:
+            native.mark_unsaved(part)
         return kept[self._name]
 
     def __set__(self, part: "Part", value: object) -> None:
@@ -182,6 +186,13 @@ class Part(native.Part):
         for name in names:
             _store(self, name)
         return names
+
+    def _bw_stay_unsaved(self) -> None:
+        """At a write. If a script keeps a way to change what is written, the next transaction must look again."""
+        names = ["cellData", *(name for name in self._bw_opaque[native.type_name(self)]
+                               if native.is_persistent(self, name))]
+        if any(native.is_reachable(vars(self), name) for name in names):
+            native.post(lambda: native.mark_unsaved(self))
 
     def _bw_component_timer(self, id: int) -> None:
         for component in self._bw_attached():

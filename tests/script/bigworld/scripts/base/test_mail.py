@@ -102,3 +102,12 @@ def test_inline_callbacks():
             return quotient
 
     same((yield from outcome(both())), 4)
+
+    @defer.inlineCallbacks
+    def many():
+        total = 0
+        for number in range(5000):
+            total += yield defer.succeed(number)
+        return total
+
+    same((yield from outcome(many())), sum(range(5000)))

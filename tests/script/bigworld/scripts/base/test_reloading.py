@@ -23,6 +23,9 @@ def test_a_broken_reload_leaves_the_old_code():
         ("cell/Boulder.py", "class Boulder", "class Pebble", "must define a class Boulder"),
         ("server_common/tools/where.py", "def side", "1 / 0\ndef side", "ZeroDivisionError"),
         ("base/Hero.py", "BigWorld.Proxy", "BigWorld.Base", "only a restart"),
+        ("base/Hero.py", "def divide(self, ", "def divide(self, more, ", "'divide' must take self and the arguments"),
+        ("base/Purse.py", "def pay(self, amount", "def pay(self", "Purse.py:5: 'pay' must take"),
+        ("cell/Rock.py", "def version", "def onTimer", "'onTimer' must take (self, id, userArg)"),
     ]:
         with edited("base/Hero.py", "return 1", "return 2"), edited(script, old, new):
             yield "reload",

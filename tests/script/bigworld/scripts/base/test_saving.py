@@ -80,6 +80,28 @@ def test_a_write_that_lacks_a_change_has_failed():
     same((again.level, again.notes), (7, {"quest": 2}))
 
 
+def test_a_write_takes_along_changes_inside_the_objects_of_others():
+    def leaving(name):
+        hero(name=name).writeToDB()
+        yield
+
+    reader, holder, resting = (hero(name=name, notes={}) for name in ("reader", "holder", "resting"))
+    held = holder.notes
+    resting.cellData["health"] = 1
+    for base in reader, holder, resting:
+        base.writeToDB()
+    yield
+    yield from leaving("first")
+    reader.notes["coins"], held["coins"], resting.cellData["health"] = 1, 2, 3
+    yield from leaving("second")
+    for base in reader, holder, resting:
+        base.destroy(writeToDB=False)
+    back = []
+    for name in "reader", "holder", "resting":
+        back.append((yield from loaded(BigWorld.createBaseFromDB, name))[0])
+    same((back[0].notes, back[1].notes, back[2].cellData["health"]), ({"coins": 1}, {"coins": 2}, 3))
+
+
 def test_leaving_something_for_the_restart():
     base, cell = yield from embodied(name="lasting", notes={}, pet=pets.Pet("Tom", 3))
     base.writeToDB(shouldAutoLoad=True)
