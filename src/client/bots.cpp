@@ -72,7 +72,7 @@ private:
         std::vector<std::size_t> trying;
         double pausedUntil = 0;
         double progressAt = steadySeconds();
-        while ((!waiting.empty() || !trying.empty()) && !isStopped() &&
+        while ((!waiting.empty() || !trying.empty()) && !isStopped() && !report_.wasOverloaded &&
                steadySeconds() < progressAt + kPatienceSeconds) {
             for (; !waiting.empty() && trying.size() < kLoginsAtOnce && steadySeconds() >= pausedUntil;
                  waiting.pop_front()) {
@@ -95,14 +95,19 @@ private:
 
     void idle(double seconds) {
         if (network_.open() == 0) std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
-        network_.run(seconds);
+        work(seconds);
+    }
+
+    void work(double seconds) {
+        if (network_.run(seconds)) caughtUpAt_ = steadySeconds();
+        if (steadySeconds() - caughtUpAt_ > options_.overloadSeconds) report_.wasOverloaded = true;
     }
 
     void play() {
         const double began = steadySeconds();
         isPlaying_ = true;
         while (report_.seconds < options_.seconds && network_.open() > 0 && !isStopped()) {
-            network_.run(std::min(options_.seconds - report_.seconds, 0.1));
+            work(std::min(options_.seconds - report_.seconds, 0.1));
             report_.seconds = steadySeconds() - began;
         }
         isPlaying_ = false;
@@ -139,6 +144,7 @@ private:
     Network network_;
     BotReport report_;
     bool isPlaying_ = false;
+    double caughtUpAt_ = steadySeconds();
     double inView_ = 0;
     std::vector<std::uint64_t> gaps_ = std::vector<std::uint64_t>(kLongestGapMs + 1);  ///< How many of each length.
 };
@@ -170,6 +176,11 @@ std::string BotReport::text() const {
         lines +=
             fmt::format("Between ticks: median {:.0f} ms, 99th percentile {:.0f} ms, longest {:.0f} ms; {} missed.\n",
                         medianGap * 1000, gap99 * 1000, longestGap * 1000, ticksMissed);
+    }
+    if (wasOverloaded) {
+        lines +=
+            "The bots' one thread could not keep up, so these times are not the server's. Share them among processes "
+            "with other prefixes, or give each fewer entities to see.\n";
     }
     for (auto [reason, count] : std::vector<std::pair<std::string, std::size_t>>(endings.begin(), endings.end())) {
         // The text is the server's, and must not steer a terminal.

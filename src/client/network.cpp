@@ -199,19 +199,23 @@ void Network::connect(std::string_view url, std::shared_ptr<Client> client, Mete
         ->start();
 }
 
-void Network::run(double seconds) {
+bool Network::run(double seconds) {
     using Clock = std::chrono::steady_clock;
     constexpr double kLongestSeconds = 1e9;
     asio::io_context& events = loop_->events;
     events.restart();
     if (!(seconds > 0)) {
         events.poll();
-        return;
+        return true;
     }
     const std::chrono::duration<double> length(std::min(seconds, kLongestSeconds));
     const Clock::time_point end = Clock::now() + std::chrono::duration_cast<Clock::duration>(length);
+    while (open() > 0 && events.poll_one() > 0) {
+        if (Clock::now() >= end) return false;
+    }
     while (open() > 0 && events.run_one_until(end) > 0) {
     }
+    return true;
 }
 
 std::size_t Network::open() const { return static_cast<std::size_t>(loop_->seats.use_count() - 1); }

@@ -11,6 +11,7 @@
 namespace arena {
 namespace {
 
+using orrery::client::Client;
 using orrery::client::GameUrl;
 using orrery::client::Network;
 using testing::HasSubstr;
@@ -109,6 +110,32 @@ TEST(Bots, WanderAndTryAgainWhenTheServerIsBusy) {
     EXPECT_GT(report.medianGap, 0);
     host.with([](Arena& arena) { EXPECT_GT(arena.sessions.counts().moves, 200U); });
     EXPECT_THROW(std::ignore = orrery::client::runBots({.url = host.url(), .count = 0}), std::invalid_argument);
+}
+
+TEST(Bots, StopLoggingInWhenTheyCannotKeepUp) {
+    /// Whenever its hook returns, the server has sent more.
+    struct Sluggard : Client {
+        Sluggard(const std::string& name, Host& itsHost) : Client(name, "secret"), host(itsHost) {}
+        void onTick() override {
+            const double began = time();
+            while (time() < began + 2 / ticksPerSecond()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
+        double time() {
+            double now = 0;
+            host.with([&](Arena& arena) { now = arena.server.time(); });
+            return now;
+        }
+        Host& host;
+    };
+    Host host;
+    const auto report = orrery::client::runBots(
+        {.url = host.url(), .count = 2000, .seconds = 0, .overloadSeconds = 0.1},
+        [&](const std::string& name, const std::string& password) {
+            return name == "bot1" ? std::make_shared<Sluggard>(name, host) : std::make_shared<Client>(name, password);
+        });
+    EXPECT_LT(report.loggedIn, 2000U);
+    EXPECT_TRUE(report.wasOverloaded);
+    EXPECT_THAT(report.text(), HasSubstr("could not keep up"));
 }
 
 TEST_F(Connecting, TheBotsCommandReportsAndFailsIfBotsAreTurnedAway) {

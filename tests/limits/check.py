@@ -58,7 +58,7 @@ def attempt(build: Path, job: Job, size: int, cap: int = CAP_BYTES) -> Outcome:
 def check(build: Path, limit: Limit) -> tuple[str, list[str]]:
     quarter, at, past = (attempt(build, limit.job, size) for size in (limit.most // 4, limit.most, limit.most + 1))
     faults = [f"past it: {fault}" for fault in past.faults({2}, limit.cause)]
-    if past.seconds > REFUSAL_SECONDS:
+    if past.seconds > REFUSAL_SECONDS + (2 * at.seconds if limit.is_filled_first else 0):
         faults.append("the refusal is slow")
     for where, outcome in (("at a quarter", quarter), ("at it", at)):
         if outcome.status != 0:

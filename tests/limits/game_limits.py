@@ -99,7 +99,7 @@ GAME_LIMITS = [
     Limit("game: logins from one address", 60, visited("logins"), "too many logins"),
     Limit("game: logins that wait", 128, visited("waiting"), "too many logins"),
     Limit("game: connections from one address", 256, lambda n: [OWN_NETWORK, *visited("connections")(n)], "at once"),
-    Limit("game: players at once", 400, visited("players"), "full"),
+    Limit("game: players at once", 18_000, visited("players"), "full", is_filled_first=True),
     Limit("game: a client's message", 1 << 16, visited("message"), "1009|too long"),
     Limit("game: requests at once", 1000, visited("requests"), "too many requests"),
     Limit("viewer: viewers", 64, visited("viewers"), "503"),

@@ -25,6 +25,7 @@ class Limit:
     job: Job
     cause: str  # A pattern for the refusal.
     otherwise: str = ""  # Of the other refusal that may meet a job within this limit.
+    is_filled_first: bool = False  # The refusal comes only after all that is within the limit has been done.
 
 
 def run(*settings: str, text: str = SCENARIO, verb: str = "run", options: tuple[str, ...] = ()) -> list[str]:

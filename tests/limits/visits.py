@@ -1,6 +1,7 @@
 """Serves a game on loopback and visits it: visits.py VISIT SIZE. It exits with 2 if the server refuses."""
 
 import re
+import resource
 import socket
 import struct
 import subprocess
@@ -10,8 +11,11 @@ from urllib.parse import urlsplit
 
 WELCOME = 1
 MOVE = bytes([2, 0, 0]) + bytes(24)  # Of no entity.
-SETTINGS = ["accounts.hash='cheap'", "accounts.logins_per_minute=1e6", "limits.players=400"]
-OWN_SETTINGS = {"logins": ["accounts.logins_per_minute=60"], "waiting": ["accounts.hash='strong'"]}
+SETTINGS = ["accounts.hash='cheap'", "accounts.logins_per_minute=1e6"]
+OWN_SETTINGS = {"logins": ["accounts.logins_per_minute=60"], "waiting": ["accounts.hash='strong'"],
+                # Room for all, and no more messages than two cores can send.
+                "players": ["limits.players=18000", "world.size=[1100, 1100]", "game.ticks_per_second=1"]}
+LOGINS_AT_ONCE = 100  # Fewer than may wait.
 NOT_LOOPBACK = "192.0.2.1"  # Given to the loopback device of a private network.
 
 
@@ -54,9 +58,18 @@ class WebSocket:
         return message
 
 
+def login(name: bytes, password: bytes = b"long enough") -> bytes:
+    return bytes([1, 1]) + string(name) + string(password)
+
+
+def welcome(player: WebSocket) -> None:
+    if (answer := player.receive())[0] != WELCOME:
+        refused(answer[3:].decode())
+
+
 def log_in(port: int, name: bytes = b"ann", password: bytes = b"long enough") -> tuple[WebSocket, bytes]:
     player = WebSocket(port, "/play")
-    player.send(bytes([1, 1]) + string(name) + string(password))
+    player.send(login(name, password))
     return player, player.receive()
 
 
@@ -64,6 +77,22 @@ def play(player: WebSocket, message: bytes = b"") -> None:
     if message:
         player.send(message)
     for _ in range(5):
+        player.receive()
+
+
+def fill(port: int, size: int) -> None:
+    """Logs so many in, and has each get its next ticks."""
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    players: list[WebSocket] = []
+    for number in range(size):
+        # From several addresses of loopback, since the system is slow to find the last free ports of one.
+        players.append(WebSocket(port, "/play", f"127.0.0.{1 + number % 8}"))
+        players[-1].send(login(b"p%d" % number))
+        if number % LOGINS_AT_ONCE == 0:  # A refusal waits for those before it, and not for a tick as a welcome does.
+            log_in(port, b"late%d" % number, b"short")
+    for player in players:
+        welcome(player)
+    for player in players * 3:
         player.receive()
 
 
@@ -78,19 +107,13 @@ def visit(what: str, size: int, port: int, token: str) -> None:
         if b"too many" in answers[-1]:
             refused(answers[-1][3:].decode())
     elif what == "players":
-        players = [WebSocket(port, "/play") for _ in range(size)]
-        for first in range(0, size, 100):
-            for number, player in enumerate(players[first:first + 100], first):
-                player.send(bytes([1, 1]) + string(b"p%d" % number) + string(b"long enough"))
-            if any(player.receive()[0] != WELCOME for player in players[first:first + 100]):
-                play(players[-1])
+        fill(port, size)
     elif what in ("logins", "waiting"):
         players = [WebSocket(port, "/play") for _ in range(size)]
         for number, player in enumerate(players):
-            player.send(bytes([1, 1]) + string(b"p%d" % number) + string(b"long enough"))
+            player.send(login(b"p%d" % number))
         for player in reversed(players):  # A refusal comes first, and to the last.
-            if (answer := player.receive())[0] != WELCOME:
-                refused(answer[3:].decode())
+            welcome(player)
     elif what == "connections":
         subprocess.run(["ip", "address", "add", NOT_LOOPBACK, "dev", "lo"], check=True)
         try:

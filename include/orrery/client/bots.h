@@ -37,12 +37,16 @@ struct BotOptions {
     std::string password = "a bot's password";
     std::filesystem::path trusted{};     ///< See Network.
     std::function<bool()> shouldStop{};  ///< Is asked several times a second.
+    /// When their thread has been behind with its work for so long, no more bots log in.
+    double overloadSeconds = 5;
 };
 
 struct BotReport {
     std::size_t loggedIn = 0;
     std::size_t stayed = 0;  ///< To the end.
     double loginSeconds = 0;
+    /// Their own thread could not keep up, so the times below are not the server's.
+    bool wasOverloaded = false;
     /// How many sessions ended early for each reason, such as "banned: for spam".
     std::map<std::string, std::size_t> endings;
 
@@ -63,8 +67,9 @@ struct BotReport {
 
 using BotFactory = std::function<std::shared_ptr<Client>(const std::string& name, const std::string& password)>;
 
-/// Logs the bots in, as fast as the server allows, and lets them play, all on this thread. Without a factory they are
-/// Wanderers. Throws std::invalid_argument for bad options, and what a bot's hook throws.
+/// Logs the bots in, as fast as the server allows and for as long as they keep up, and lets them play, all on this
+/// thread. Without a factory they are Wanderers. Throws std::invalid_argument for bad options, and what a bot's hook
+/// throws.
 [[nodiscard]] BotReport runBots(const BotOptions& options, const BotFactory& makeBot = {});
 
 }  // namespace orrery::client

@@ -31,7 +31,8 @@ public:
 
     /// Sends, receives and calls hooks for so long, or until nothing is open. With 0, it does only what needs no wait:
     /// call it so once a frame. What a hook throws comes out here, and run() can then be called again.
-    void run(double seconds);
+    /// Returns whether it caught up: whether at some moment there was nothing to do.
+    bool run(double seconds);
 
     /// Connections that have not ended.
     [[nodiscard]] std::size_t open() const;
