@@ -25,7 +25,7 @@ public:
 
     // These return the name as it was first written, and throw InputError for one that will not do.
 
-    /// Makes the account if there is none.
+    /// Makes the account if there is none, unless logins make them: then the name is more likely a slip.
     std::string setPassword(const std::string& name, const std::string& password);
     /// No reason lifts the ban.
     std::string setBan(const std::string& name, const std::optional<std::string>& reason);

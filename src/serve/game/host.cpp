@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <thread>
 
-#include <apollo/bw/plugin.h>
-
 #include "apollo/bw/defs/files.h"
 #include "net/open_files.h"
 #include "serve/game/console.h"
 #include "serve/game/dashboard.h"
 #include "serve/game/pages.h"
+#include "serve/game/plan.h"
 
 namespace orrery {
 namespace game {
@@ -17,34 +16,6 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
-
-/// What a game's files say, with its plugins loaded.
-struct Plan {
-    explicit Plan(const GameRequest& request)
-        : definitions(bw::Definitions::load(request.folder)), settings(Settings::read(request, definitions)) {
-        for (const std::filesystem::path& file : settings.plugins) load(file, request);
-    }
-
-    void load(const std::filesystem::path& file, const GameRequest& request) {
-        bw::GameSetUp setUp = nullptr;
-        try {
-            setUp = bw::loadGamePlugin(file);
-        } catch (const std::runtime_error& error) {
-            throw InputError(fmt::format("{}: {}", file.string(), error.what()));
-        }
-        if (setUp != nullptr) {
-            setUps.push_back(setUp);
-        } else if (request.loadComponents) {
-            request.loadComponents(file);
-        } else {
-            throw InputError(file.string() + " has no BIGWORLD_GAME");
-        }
-    }
-
-    bw::Definitions definitions;
-    Settings settings;
-    std::vector<bw::GameSetUp> setUps;
-};
 
 /// Holds the players to what the process can open, with room left for the database, snapshots and pages.
 Settings withinOpenFiles(Settings settings, const Log& log) {
@@ -229,22 +200,6 @@ private:
     Lobby lobby_{server_, *database_, settings_, *web_, log_};
 };
 
-/// Whatever is wrong with a game's own files is bad input.
-template <class Start>
-void blamingTheGame(const Start& start) {
-    try {
-        start();
-    } catch (const bw::DefinitionError& error) {
-        throw InputError(error.what());
-    } catch (const bw::GameError& error) {
-        throw InputError(error.what());
-    } catch (const bw::DatabaseError& error) {
-        throw InputError(error.what());
-    } catch (const script::ScriptError& error) {
-        throw InputError(error.what());
-    }
-}
-
 }  // namespace
 }  // namespace game
 
@@ -253,13 +208,6 @@ void serveGame(const ModelLoader& loader, const GameRequest& request) {
     std::optional<game::Host> host;
     game::blamingTheGame([&] { host.emplace(loader, request, game::Plan(request)); });
     host->run();
-}
-
-void checkGameSettings(const ModelLoader& loader, const GameRequest& request) {
-    game::blamingTheGame([&] {
-        const game::Plan plan(request);
-        const game::Habitat habitat(loader, plan.settings.ecosystem, {});
-    });
 }
 
 }  // namespace orrery

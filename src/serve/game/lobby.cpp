@@ -44,7 +44,7 @@ void Lobby::serve() {
         } else if (event.kind == Inbox::Event::Kind::Opened) {
             const auto link = std::make_shared<SocketLink>(*this, std::move(event.socket));
             link->client = clients_[event.connection] = sessions_.open(link, std::string(bytes));
-            accountsOf_[link->client];
+            accountsOf_.try_emplace(link->client);
         } else {
             sessions_.close(clients_.extract(event.connection).mapped(), bw::Farewell::Lost);
         }

@@ -7,8 +7,7 @@
 #include "run/files.h"
 #include "serve/http/token.h"
 
-namespace orrery {
-namespace game {
+namespace orrery::game {
 
 std::string StateFolder::sayIsSaved(std::string_view done, const std::string& shortfall) const {
     if (shortfall.empty()) return fmt::format("{} in {}", done, path.string());
@@ -39,13 +38,4 @@ StateLock::StateLock(const StateFolder& state) {
     lock_.emplace(state.path, false, "is in use: another process is serving this game");
 }
 
-}  // namespace game
-
-std::optional<std::filesystem::path> findGame(const std::filesystem::path& path) {
-    const auto scripts = path.empty() ? std::nullopt : apollo::bw::Definitions::findScripts(path);
-    if (!scripts) return std::nullopt;
-    const std::filesystem::path whole = std::filesystem::canonical(path);
-    return *scripts == path && whole.filename() == "scripts" ? whole.parent_path() : path;
-}
-
-}  // namespace orrery
+}  // namespace orrery::game
