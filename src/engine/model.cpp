@@ -33,6 +33,27 @@ void Model::start(std::span<const std::byte> whole) {
     plain_.watch(whole);
 }
 
+void Model::addMeasure(std::string name, std::function<Number()> read) {
+    requireNoTick(name);
+    const auto readOnly = [this, during = fmt::format("the measure '{}'", name), read = std::move(read)] {
+        const auto turnover = [this] {
+            std::uint64_t sum = simulation_->nextId();
+            for (const Agents* kind : kinds_) sum += kind->table().removed();
+            return sum;
+        };
+        // Of several ranks, one may lend another its rows.
+        const std::uint64_t before = spread_ ? 0 : turnover();
+        Number value;
+        withFixedVariables(during, [&] { value = read(); });
+        if (!spread_ && turnover() != before) {
+            throw std::logic_error(fmt::format("{} added or removed an agent, but may only read", during));
+        }
+        keepOwnAgents();
+        return value;
+    };
+    simulation_->addMeasure(std::move(name), readOnly);
+}
+
 void Model::requireNoTick(const std::string& measure) const {
     if (ticking_) throw std::logic_error(fmt::format("declare '{}' in setUp(), not during a tick", measure));
 }

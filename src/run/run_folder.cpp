@@ -65,7 +65,11 @@ Tick chooseSnapshot(const std::filesystem::path& folder, std::optional<Tick> at,
     const std::vector<Tick> ticks = snapshotTicks(folder);
     if (at && std::ranges::binary_search(ticks, *at)) return *at;
     if (!at || ticks.empty()) refuseUnsaved(folder, earlier, verb);
-    if (ticks.empty()) throw InputError(fmt::format("{} has no snapshot yet; resume it first", folder.string()));
+    if (ticks.empty()) {
+        throw InputError(fmt::format(
+            "{} has no snapshot yet; resume it first or, if it failed, run its run.json with other settings",
+            folder.string()));
+    }
     if (!at) return ticks.back();
     constexpr std::size_t kMostShown = 12;
     const std::span<const Tick> shown = std::span(ticks).last(std::min(ticks.size(), kMostShown));

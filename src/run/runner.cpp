@@ -12,6 +12,7 @@
 #include "run/kept_inputs.h"
 #include "run/report/report.h"
 #include "run/run_json.h"
+#include "run/standard_errors.h"
 #include "run/wording.h"
 
 namespace orrery {
@@ -145,7 +146,7 @@ void Runner::writeReport() const {
 RunResult Runner::runToEnd() {
     try {
         if (options_.onModel) options_.onModel(timeline_.model());
-        advanceToEnd();
+        withStandardErrors([&] { advanceToEnd(); });
         if (lineage_) lineage_->write(result_.folder / "lineage.csv");
         if (result_.digest.empty()) result_.digest = fmt::format("{:016x}", simulation().digest());
         result_.seed = timeline_.seed();

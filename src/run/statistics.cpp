@@ -172,7 +172,13 @@ void Statistics::load(const Archive& archive) {
         return table != nullptr && names.find('\n' + table->name() + ".count\n") == std::string::npos;
     });
     if (names != '\n' + allNames()) {
-        throw ArchiveError("the model's statistics are not the columns that stats.csv has so far");
+        const auto isNew = [&](const Series& series) {
+            return names.find('\n' + series.name() + '\n') == std::string::npos;
+        };
+        const auto added = std::ranges::find_if(series_, isNew);
+        throw ArchiveError(
+            fmt::format("the model's statistics are not the columns that stats.csv has so far: {}",
+                        added != series_.end() ? fmt::format("'{}' is new", added->name()) : "one has gone or moved"));
     }
     values_.clear();
     const Archive& last = archive.group("last");

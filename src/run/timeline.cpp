@@ -39,14 +39,15 @@ struct BuiltModel {
     Energy budget = 0;
 };
 
-BuiltModel rebuilt(const LoadedModel& old, std::vector<std::string> settings) {
+BuiltModel rebuilt(const LoadedModel& old, const Change& change) {
     if (!old.loader) throw InputError("the model has no loader, so it cannot be built again");
     ModelRequest request = old.request;
     request.threads = old.simulation->workers().count();
+    request.repeatsSettings = !change.origin.empty();
     // The timeline holds the schedule. Each change would otherwise read all the others again.
     Json scenario = Json::parse(old.scenario);
     scenario.erase("schedule");
-    BuiltModel built{buildEmpty(old.loader, std::move(request), scenario.dump(), std::move(settings))};
+    BuiltModel built{buildEmpty(old.loader, std::move(request), scenario.dump(), change.settings)};
     built.budget = built.model.simulation->ledger().total();
     built.model.plan = old.plan;
     return built;
@@ -55,7 +56,7 @@ BuiltModel rebuilt(const LoadedModel& old, std::vector<std::string> settings) {
 /// Leaves `old` as it is, and the seed too.
 BuiltModel withSettings(const LoadedModel& old, Energy budget, const Change& change) {
     try {
-        BuiltModel built = rebuilt(old, change.settings);
+        BuiltModel built = rebuilt(old, change);
         Archive state;
         old.simulation->save(state);
         built.model.simulation->load(state);

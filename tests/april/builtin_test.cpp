@@ -90,6 +90,18 @@ TEST_F(BuiltIn, EnergyIsSensedAfterUpkeep) {
     EXPECT_THAT(seen[actor->id()], ElementsAre(0.25, 1, 0x1p-32));
 }
 
+TEST_F(BuiltIn, AKindThatIsLookedForAndMissingIsToldOfOnce) {
+    static_cast<void>(kind({.name = "bird", .sensors = {nearest("bird", 2), nearest("wrom", 2)}}));
+    testing::internal::CaptureStderr();
+    for (int starts = 0; starts < 2; ++starts) {
+        world->stop();
+        world->start();
+    }
+    const std::string warnings = testing::internal::GetCapturedStderr();
+    EXPECT_THAT(warnings, testing::HasSubstr("'wrom'"));
+    EXPECT_EQ(std::ranges::count(warnings, '\n'), 1);
+}
+
 TEST_F(BuiltIn, NearestGivesBearingAndDistanceTheShortWayRound) {
     const ID id = kind({.name = "bird", .sensors = {nearest("bird", 2)}, .brains = {recorder()}});
     const Ref<Actor> west = spawnAt(id, 9.9, 1, -135);

@@ -103,6 +103,16 @@ TEST(Model, RefusesAMeasureDuringATick) {
     EXPECT_EQ(sandbox.simulation.find("later"), nullptr);
 }
 
+TEST(Model, RefusesAMeasureThatChangesIt) {
+    Sandbox sandbox;
+    Agents cats(sandbox.model, "cats");
+    int& looks = sandbox.model.variable("looks", 0);
+    sandbox.model.measure("counting", [&] { return ++looks; });
+    sandbox.model.measure("breeding", [&] { return cats.id(cats.add()); });
+    EXPECT_THAT(sandbox.simulation.measures()[1].read, throwsSaying<std::logic_error>("in the measure 'counting'"));
+    EXPECT_THAT(sandbox.simulation.measures()[2].read, throwsSaying<std::logic_error>("'breeding' added"));
+}
+
 TEST(Model, RefusesAKindTwiceInOneShuffle) {
     Sandbox sandbox;
     Agents cats(sandbox.model, "cats");

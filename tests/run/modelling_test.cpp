@@ -70,6 +70,26 @@ TEST_F(ModelRuns, EachSpaceHasItsOwnPicture) {
     EXPECT_THAT(scratch::contentsOf("out/report.html"), testing::HasSubstr("The final world, space 2"));
 }
 
+TEST_F(ModelRuns, AForkRepeatsAfterItsNewFileIsEdited) {
+    scratch::writeFile("first.csv", "a,b\nb,c\n");
+    scratch::writeFile("second.csv", "a,c\nb,c\n");
+    run(townLoader()({.settings = {"edges=first.csv"}, .ticks = 3}), {.out = "a"});
+    const RunResult fork = forkRun(townLoader(), {.from = "a", .settings = {"edges=second.csv"}}, {.out = "b"});
+    scratch::writeFile("second.csv", "x,y\n");
+    EXPECT_EQ(run(townLoader()({.file = "b/run.json"}), {.out = "again"}).digest, fork.digest);
+}
+
+TEST_F(ModelRuns, SayWhenTheyAreAnotherModelsOrThrowANumber) {
+    const ModelLoader thrower = loaderOf(
+        "thrower", BuildModel([](Simulation& simulation, Parameters&) { simulation.setTick([] { throw 42; }); }));
+    run(townLoader()({.ticks = 1}), {.out = "a"});
+    EXPECT_THAT([&] { resumeRun(thrower, {.folder = "a", .ticks = 2}); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("a run of 'town', and this model is 'thrower'")));
+    EXPECT_THAT([&] { run(thrower({}), {.out = "b"}); },
+                testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("not a std::exception")));
+    EXPECT_THAT(scratch::contentsOf("b/run.json"), testing::HasSubstr("failed"));
+}
+
 TEST_F(ModelRuns, KeepsTheEdgeListThatItRead) {
     scratch::writeFile("roads.csv", "a,b\nb,c\n");
     const std::string whole = run(townLoader()({.settings = {"edges=roads.csv"}, .ticks = 6}), {.out = "a"}).digest;

@@ -86,12 +86,7 @@ public:
     /// random(). Throws std::logic_error during a tick.
     template <class Read>
     void measure(std::string name, Read read) {
-        requireNoTick(name);
-        simulation_->addMeasure(std::move(name), [this, read] {
-            const Number value = toNumber(read());
-            keepOwnAgents();
-            return value;
-        });
+        addMeasure(std::move(name), [read] { return toNumber(read()); });
     }
 
     /// Makes a number that is part of the state, and is measured under its name.
@@ -101,7 +96,7 @@ public:
         auto& part = simulation_->add<Variable<T>>(name, initial);
         variables_.push_back(&part);
         T& value = part.value;
-        measure(name, [&value] { return value; });
+        simulation_->addMeasure(name, [&value] { return toNumber(value); });
         return value;
     }
 
@@ -163,6 +158,7 @@ private:
     enum class Phase : std::uint8_t { Sequential, Simultaneous, Meeting };
 
     void start(std::span<const std::byte> whole);
+    void addMeasure(std::string name, std::function<Number()> read);
     void requireNoTick(const std::string& measure) const;
     void requirePlainMembersUnchanged() const;
     void tick();

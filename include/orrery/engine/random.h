@@ -42,6 +42,9 @@ public:
             low + static_cast<std::int64_t>(below(static_cast<std::uint64_t>(std::int64_t{high} - low) + 1)));
     }
 
+    /// Use uniform().
+    int between(std::floating_point auto low, std::floating_point auto high) = delete;
+
     /// From 0 up to, but never, 1.
     constexpr double unit() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11)) * 0x1p-53; }
     constexpr double uniform(double low, double high) { return low + ((high - low) * unit()); }

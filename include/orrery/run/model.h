@@ -52,7 +52,8 @@ struct ModelRequest {
     Peers peers{};    ///< To spread the world over. Each of them makes the same calls with the same requests.
     /// For Timeline, which builds a model again: JSON that takes the place of the file's contents.
     std::string scenario{};
-    bool needsFounders = true;  ///< False if saved state is about to fill the world.
+    bool repeatsSettings = false;  ///< They are from a schedule, so a file that they name is the run's own copy.
+    bool needsFounders = true;     ///< False if saved state is about to fill the world.
     /// The files that the scenario names, as an earlier build read them, so that a run never sees two versions of one.
     std::vector<std::shared_ptr<const InputFile>> dataFiles{};
 };

@@ -37,7 +37,7 @@ Locus Declaration::distance(const Trait& cells, const std::string& name) {
 Genes Declaration::genes(std::uint64_t count, float low, float high) {
     Stage& stage = *builder_->stage_;
     require(stage.genes.count == std::ranges::count(builder_->kind_->traits, stage.id, &TraitGene::component),
-            "an ID has one set of genes in a kind");
+            "it may call genes() only once");
     require(low <= high && std::isfinite(high - low), "its genes need a finite range, from low to high");
     stage.lowestGene = low;
     stage.highestGene = high;

@@ -49,6 +49,7 @@ struct Whereabouts {
     orrery::PointIndex index;
     bool occupancyWanted = false;  ///< By the pass that is about to run.
     bool indexWanted = false;
+    bool warnedOf = false;  ///< That there is no such kind.
 };
 
 /// One batch component of a kind.

@@ -50,6 +50,14 @@ Kind* Life::findKind(ID kind) const {
     return found == whereabouts_.end() ? nullptr : found->second.kind;
 }
 
+void Life::warnOfMissingKinds() {
+    for (auto& [id, seen] : whereabouts_) {
+        if (seen.kind != nullptr || world.actorFactories().contains(id) || std::exchange(seen.warnedOf, true)) continue;
+        fmt::print(stderr, "april: warning: in world '{}' a component looks for the kind '{}', and there is none\n",
+                   world.name(), world.nameForId(id));
+    }
+}
+
 std::vector<orrery::Table*> Life::tables() const {
     std::vector<orrery::Table*> all;
     all.reserve(kinds.size());

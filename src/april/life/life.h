@@ -40,6 +40,8 @@ public:
     [[nodiscard]] Whereabouts& whereabouts(ID kind) { return whereabouts_.try_emplace(kind, bounds).first->second; }
     /// Null until it is made.
     [[nodiscard]] Kind* findKind(ID kind) const;
+    /// Of those that a batch component names. One may yet come, but more likely it is misspelt.
+    void warnOfMissingKinds();
 
     /// Of the kinds.
     [[nodiscard]] std::vector<orrery::Table*> tables() const;

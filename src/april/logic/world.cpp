@@ -58,6 +58,7 @@ bool World::start() {
     try {
         state_ = director_->start() ? State::Running : State::Stopped;
         life_->borders.settle();
+        if (life_->simulation.peers().leads()) life_->warnOfMissingKinds();
     } catch (...) {
         state_ = State::Stopped;
         throw;

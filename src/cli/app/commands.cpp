@@ -83,6 +83,11 @@ ProgressBar::State progressOf(const LoadedModel& model, std::uint64_t living) {
             fmt::format("tick {} of {}, {} alive", grouped(now), grouped(model.plan.ticks), grouped(living))};
 }
 
+void warnIfNotSaved(const Program& program, const RunResult& result) {
+    if (result.whyNotSaved.empty()) return;
+    fmt::print(stderr, "{}: warning: this run cannot be resumed or forked: {}\n", program.name, result.whyNotSaved);
+}
+
 /// Calls `go(options)` with a progress bar, and with Ctrl-C as a request to save and end. Then says how it went.
 RunResult attend(const Program& program, const Arguments& arguments,
                  const std::function<RunResult(const RunOptions&)>& go) {
@@ -107,9 +112,8 @@ RunResult attend(const Program& program, const Arguments& arguments,
     bar.reset();
 
     if (!arguments.quiet) printSummary(shown, result);
-    if (!result.whyNotSaved.empty() && arguments.model.peers.leads()) {
-        fmt::print(stderr, "{}: warning: this run cannot be resumed or forked: {}\n", program.name, result.whyNotSaved);
-    } else if (result.ending == Ending::Interrupted && !arguments.quiet) {
+    if (arguments.model.peers.leads()) warnIfNotSaved(program, result);
+    if (result.ending == Ending::Interrupted && result.whyNotSaved.empty() && !arguments.quiet) {
         fmt::print("Continue it with:\n  {} resume {}\n", program.name, result.folder.string());
     }
     return result;
@@ -214,6 +218,7 @@ int serveCommand(const Program& program, const Arguments& arguments) {
         say(fmt::format("Watch it at {}\nWhoever has the link can steer the world. Ctrl-C saves it and stops.", link));
     };
     request.onRunLeft = [&](const RunResult& result) {
+        warnIfNotSaved(program, result);
         if (arguments.quiet) return;
         say(fmt::format("{}, with the digest {}. The run is in {}", howItEnded(result), result.digest,
                         result.folder.string()));

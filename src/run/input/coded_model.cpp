@@ -1,11 +1,14 @@
 #include <orrery/run/model.h>
 
+#include <fmt/core.h>
+
 #include <new>
 
 #include <orrery/engine/input_files.h>
 
 #include "run/input/document.h"
 #include "run/rehearsal.h"
+#include "run/standard_errors.h"
 
 namespace orrery {
 
@@ -23,7 +26,13 @@ ModelLoader loaderOf(std::string name, MakeSimulation make, ModelDefaults defaul
             const InputFinder finder(
                 [&](const std::filesystem::path& file) { return std::string(document.readOpenedFile(file)); });
             const Peers::Invitation invitation(request.peers);
-            document.read({"parameters"}, {}, [&](Parameters& given) { model.simulation = make(seed, given); });
+            document.read({"parameters"}, {}, [&](Parameters& given) {
+                withStandardErrors([&] { model.simulation = make(seed, given); });
+            });
+        } catch (const InputError& refusal) {
+            if (model.name == name) throw;
+            throw InputError(
+                fmt::format("{} (it is a run of '{}', and this model is '{}')", refusal.what(), model.name, name));
         } catch (const std::invalid_argument& refusal) {
             throw InputError(refusal.what());
         } catch (const std::length_error& refusal) {

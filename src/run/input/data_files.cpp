@@ -71,7 +71,8 @@ std::string_view Document::readCopyOr(const std::filesystem::path& typed, const 
         known = files.insert(
             known, std::make_shared<InputFile>(InputFile{name, contentsOf(copied ? folder / name : original)}));
     }
-    if (copied && namedAnew && isFile(original) && contentsOf(original).view() != (*known)->contents.view()) {
+    if (copied && namedAnew && !request_.repeatsSettings && isFile(original) &&
+        contentsOf(original).view() != (*known)->contents.view()) {
         throw InputError(
             fmt::format("{}the run already has another file called '{}'; rename this one", place, typed.string()));
     }

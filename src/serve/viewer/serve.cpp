@@ -19,13 +19,13 @@ using viewer::Clock;
 using viewer::Order;
 
 /// Without the runner's account of where it happened.
-std::string causeOf(const std::exception& failure) {
+std::string firstCauseOf(const std::exception& failure) {
     try {
         std::rethrow_if_nested(failure);
     } catch (const std::exception& cause) {
-        return cause.what();
+        return causeOf(cause);
     }
-    return failure.what();
+    return causeOf(failure);
 }
 
 std::uint64_t firstSeedOf(const Timeline& timeline) { return Json::parse(timeline.scenario()).at("world").at("seed"); }
@@ -49,7 +49,7 @@ public:
                 result = run(*std::exchange(next_, std::nullopt), options);
             }
         } catch (const std::exception& failure) {
-            viewer_.fail(causeOf(failure));
+            viewer_.fail(firstCauseOf(failure));
             throw;
         }
     }
