@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "engine/bucket_sort.h"
 #include "python/arrays.h"
 #include "python/kind.h"
 
@@ -111,11 +112,9 @@ py::object queueUp(const Kind& kind, py::handle batch, py::handle wanted, const 
     const std::size_t buckets = std::bit_ceil(rows.size());
     const auto bucketOf = [&](Row i) { return mix(keys[i]) & (buckets - 1); };
 
-    std::vector<Row> starts(buckets + 1);
-    for (Row i = 0; i < rows.size(); ++i) ++starts[bucketOf(i)];
-    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Row> starts(buckets + 2);
     std::vector<Row> order(rows.size());
-    for (Row i = 0; i < rows.size(); ++i) order[--starts[bucketOf(i)]] = i;
+    sortIntoBuckets(rows.size(), starts, bucketOf, [&](Row i, Row place) { order[place] = i; });
 
     const auto rankOf = [&, ids = kind.table().ids()](Row i) {
         return std::pair(ids[rows[i]] == kNoId, draws.rank(ids[rows[i]]));

@@ -1,10 +1,10 @@
 #include "space/cell_bands.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include <orrery/engine/simd.h>
 
+#include "engine/bucket_sort.h"
 #include "space/row_cells.h"
 
 namespace orrery {
@@ -62,11 +62,9 @@ void sortByPlace(const Bounds& bounds, Table& table, const Workers& workers) {
         return (static_cast<std::uint32_t>(y[row]) / kTileHeight * tilesAcross) +
                (static_cast<std::uint32_t>(x[row]) / kTileWidth);
     };
-    std::vector<Row> starts(std::size_t{tilesAcross} * ((bounds.height / kTileHeight) + 1));
-    for (Row row = 0; row < table.rows(); ++row) ++starts[tileOf(row)];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), Row{0});
+    std::vector<Row> starts((std::size_t{tilesAcross} * ((bounds.height / kTileHeight) + 1)) + 2);
     std::vector<Row> order(table.rows());
-    for (Row row = 0; row < table.rows(); ++row) order[starts[tileOf(row)]++] = row;
+    sortIntoBuckets(table.rows(), starts, tileOf, [&](Row row, Row place) { order[place] = row; });
     table.reorder(order, workers);
 }
 
