@@ -140,7 +140,9 @@ def misfits(scripts: str, sources: dict[Path, str], parts: list[Expected], defau
             if dialects or call.name not in TRAPS:
                 yield from _call_misfits(lineage, call)
         is_dynamic = any(word in sources[each] for each, _ in lineage.classes for word in ("setattr", "__getattr"))
-        for method, _, _ in own if lineage.is_known and not is_dynamic else ():
+        if is_dynamic or not lineage.is_known:
+            continue
+        for method, _, _ in own:
             is_elsewhere = method in assigned or any(hasattr(each, method) for each in _API_CLASSES[side])
             if not is_elsewhere and not _definitions(lineage, method):
                 yield home, made.lineno, f"{made.name} has no method '{method}', which its definition declares"

@@ -52,10 +52,12 @@ class Call(NamedTuple):
 
 
 def calls_of(methods: list[Method], side: str, is_kbengine: bool) -> Iterator[Call]:
-    """The declared methods, and the hooks."""
+    """The declared methods, and the hooks whose names they have not taken."""
     for name, count, has_caller in methods:
         first = "self, the caller's id (it is exposed)" if has_caller else "self"
         yield Call(name, {1 + has_caller + count}, f"{first} and the arguments that it declares, which are {count}")
-    for name, listed in (_OF_BOTH_SIDES | _HOOKS[side] | (_OF_KBENGINE[side] if is_kbengine else {})).items():
-        words = ["self", *listed.split()]
-        yield Call(name, {len(words), len(words) - listed.endswith("=")}, f"({', '.join(words).replace('=', '=0')})")
+    hooks = _OF_BOTH_SIDES | _HOOKS[side] | (_OF_KBENGINE[side] if is_kbengine else {})
+    for name in sorted(hooks.keys() - {name for name, _, _ in methods}):
+        words = ["self", *hooks[name].split()]
+        fewest = len(words) - hooks[name].endswith("=")
+        yield Call(name, {fewest, len(words)}, f"({', '.join(words).replace('=', '=0')})")
