@@ -74,12 +74,7 @@ void Composer::compose(const Order& order, std::string& out) {
             prefetchComingsAndGoings(order);
             copySteps(order);
         }
-        for (const std::uint32_t place : order.review.leavers) {
-            // Last words are heard, but nothing of one that is now out of sight.
-            if ((*view.scene)[view.slots[place]].isGone) {
-                collectEvents(order, place, view.missedBy(place) == 0 ? view.bands[place].level : kNoChanges);
-            }
-        }
+        collectLastWords(order);
         if (mayFit &&
             static_cast<double>(out.size() + eventBytes_ + stepBytes_ + mostBytesOfClaims(order)) <= order.budget) {
             out.append(steps_.data(), stepBytes_);
@@ -257,6 +252,17 @@ void Composer::collectEvents(const Order& order, std::uint32_t place, unsigned c
         if (!reaches || entry.superseded) continue;
         events_.emplace_back(number, place + 1);
         eventBytes_ += entry.size + 2;
+    }
+}
+
+/// Those of members who are gone are heard, but nothing of one that is now out of sight.
+void Composer::collectLastWords(const Order& order) {
+    const View& view = order.view;
+    for (const std::uint32_t place : order.review.leavers) {
+        const Slot slot = view.slots[place];
+        if ((view.scene->steps()[slot].flags & Step::kEventful) != 0 && (*view.scene)[slot].isGone) {
+            collectEvents(order, place, view.missedBy(place) == 0 ? view.bands[place].level : kNoChanges);
+        }
     }
 }
 

@@ -44,6 +44,7 @@ private:
     void serve(const Order& order, std::uint32_t place, std::string& out);
     void update(const Order& order, std::uint32_t place, std::string& out);
     void collectEvents(const Order& order, std::uint32_t place, unsigned changesFromLevel);
+    void collectLastWords(const Order& order);
     void enter(const Order& order, const orrery::Interest::Newcomer& newcomer);
 
     const Journal* journal_;

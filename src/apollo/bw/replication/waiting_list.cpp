@@ -27,12 +27,13 @@ std::span<const std::uint32_t> WaitingList::draw(const View& view, const orrery:
     std::uint32_t* ranks = ranks_.reserve(places_);
     eventful_.clear();
     const Step* steps = view.scene->steps();
-    for (std::uint32_t place = 0; const Slot slot : view.slots) {
-        const Step& step = steps[slot];
+    const Slot* slots = view.slots.data();
+    for (std::size_t place = 0; place < members; ++place) {
+        const Step& step = steps[slots[place]];
         if ((step.flags & Step::kEventful) != 0 && !std::ranges::binary_search(review.leavers, place)) [[unlikely]] {
-            eventful_.push_back(std::uint32_t{place});
+            eventful_.push_back(static_cast<std::uint32_t>(place));
         }
-        ranks[place++] = step.size | step.flags;  // For now, whether there is news.
+        ranks[place] = step.size | step.flags;  // For now, whether there is news.
     }
     orrery::forEachLane(members, [ranks, squares = review.squares.data(), missed = view.missed.data()](std::size_t n) {
         const std::uint32_t rank = rankOf(squares[n], missed[n] + 1);
