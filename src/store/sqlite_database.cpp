@@ -157,6 +157,14 @@ bool SqliteDatabase::isEmpty() {
     return reader_->number("SELECT EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM entities)") == 0;
 }
 
+std::vector<std::string> SqliteDatabase::savedTypes() {
+    const auto lock = reader_->lock();
+    std::vector<std::string> types;
+    reader_->run("SELECT DISTINCT type FROM entities ORDER BY type", {},
+                 [&](const SqlRow& row) { types.push_back(row.bytes(0)); });
+    return types;
+}
+
 std::optional<PlayerAccount> SqliteDatabase::findAccount(std::string_view name) {
     const auto lock = reader_->lock();
     std::optional<PlayerAccount> account;

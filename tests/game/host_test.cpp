@@ -198,6 +198,32 @@ TEST_F(GameThread, AnEvolvedRunBecomesTheEcosystem) {
     EXPECT_EQ(call(logIn("ann"), "reap", 0), reaped);
 }
 
+TEST_F(GameThread, NeitherStateNorBackupLiesAmongThePages) {
+    fs::create_directory_symlink(".", "game/page");
+    EXPECT_THAT(refusalOf(), HasSubstr("anybody could download"));
+    fs::remove("game/page");
+    fs::create_directory("game/page");
+    fs::create_directory_symlink("game/page", "link");
+    start();
+    for (const std::string folder : {"game/page", "game/page/old/", "link/old", "game/state/../page/old"}) {
+        EXPECT_TRUE(GameConsole("game").ask("/backup " + folder).failed) << folder;
+    }
+    EXPECT_TRUE(fs::is_empty("game/page"));
+    EXPECT_THAT(tell("/backup game/pages"), HasSubstr("Backed the game up"));
+}
+
+TEST_F(GameThread, ARenamedTypeIsToldOf) {
+    start();
+    logIn("ann")->leave();
+    stop();
+    EXPECT_THAT(logged(), Not(HasSubstr("no longer defined")));
+    scratch::writeFile("game/scripts/entities.xml",
+                       "<root><ClientServerEntities><Hero/></ClientServerEntities></root>");
+    fs::rename("game/scripts/entity_defs/Account.def", "game/scripts/entity_defs/Hero.def");
+    start({"game.plugins=[]", "game.account_type='Hero'"});
+    EXPECT_THAT(logged(), HasSubstr("the type 'Account', which is no longer defined"));
+}
+
 TEST_F(GameThread, ABackupIsAStateFolder) {
     start(inWorld());
     const Player ann = logIn("ann");

@@ -100,6 +100,8 @@ TEST_F(ScriptTest, AGameThatCannotLoadSaysWhy) {
     EXPECT_THAT(refusal("game/scripts/base/Hero.py", "import BigWorld\nclass Hero(BigWorld.Base): pass\n"),
                 HasSubstr("Hero is the account type"));
     EXPECT_THAT(refusal("game/server/bw.xml", "<root><personality>Nobody</personality></root>"), HasSubstr("'Nobody'"));
+    std::filesystem::remove(rock);
+    EXPECT_THAT(refusal("game/scripts/cell/rock.py", "class Rock: pass\n"), HasSubstr("must be called Rock.py"));
 }
 
 TEST_F(ScriptTest, SettingsAreReadInBothDialects) {
@@ -151,6 +153,8 @@ TEST_F(ScriptTest, TheCheckComparesClassesWithTheirDefinitions) {
                              " def onLeaveTrap(self, entity, across, up, id, arg): pass"),
                 IsEmpty());
     EXPECT_THAT(findingsWith("base", "class Player(BigWorld.Base): pass"), ElementsAre(HasSubstr("from Proxy")));
+    std::filesystem::rename("scripts/base/Player.py", "scripts/base/player.py");
+    EXPECT_THAT(checkScripts("."), ElementsAre(HasSubstr("player.py:1: the script of the type Player must be called")));
 }
 
 TEST_F(ScriptTest, TheCheckListsWhatCannotWork) {

@@ -118,6 +118,18 @@ TEST_F(PersistenceTest, SavesPeriodicallyAndAutoLoads) {
     EXPECT_EQ(load("Bob")->get<int>("guild"), 0);
 }
 
+TEST_F(PersistenceTest, AnEntityThatCannotBeAutoLoadedIsNoFreshStart) {
+    restart(property("gold", "INT32", "BASE", kSaved));
+    saved({{"name", "Ann"}, {"gold", 9551}}, true);
+    restart(property("gold", "UINT8", "BASE", kSaved));
+    int errors = 0;
+    server->setExceptionHandler([&](const std::exception_ptr&) { ++errors; });
+    server->onReady([](bool didAutoLoad) { heard.emplace_back(didAutoLoad ? "loaded" : "fresh"); });
+    server->start();
+    EXPECT_EQ(tick(), Lines{"loaded"});
+    EXPECT_EQ(errors, 1);
+}
+
 TEST_F(PersistenceTest, ACrashKeepsAllOfATradeOrNoneOfIt) {
     HeroBase& ann = saved({{"name", "Ann"}, {"purse.coins", 9}});
     HeroBase& bob = saved({{"name", "Bob"}});

@@ -37,6 +37,8 @@ public:
 
     /// Whether it has neither accounts nor entities.
     [[nodiscard]] bool isEmpty();
+    /// Those that have a record, in order.
+    [[nodiscard]] std::vector<std::string> savedTypes();
 
     [[nodiscard]] std::optional<PlayerAccount> findAccount(std::string_view name);
     /// False if the name is taken.

@@ -9,7 +9,7 @@ from . import kbengine, native
 from .base import Base, Proxy
 from .cell import CellPart, Entity
 from .components import EntityComponent, components_method, owners_property
-from .importing import Importer, is_from
+from .importing import Importer, is_from, misnamed_scripts
 from .parts import Opaque
 from .signatures import Call, Method, Parameters, calls_of
 
@@ -84,4 +84,8 @@ def _entity_class(importer: Importer, declared: Declared) -> Any:
 
 def entity_classes(importer: Importer) -> dict[str, Any]:
     types = [Declared(*each) for each in native.declared_types(importer.side)]
+    misnamed = misnamed_scripts(importer.folders)
+    for declared in types:
+        if declared.name in misnamed and not importer.has(declared.name):
+            raise ImportError("{}: {}".format(*misnamed[declared.name]))
     return {declared.name: _entity_class(importer, declared) for declared in types}

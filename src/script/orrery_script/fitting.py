@@ -13,7 +13,7 @@ from pathlib import Path
 
 from . import cell, kbengine
 from .errors import why_no_account
-from .importing import folders_of
+from .importing import SIDES, folders_of, misnamed_scripts
 from .signatures import TRAPS, Call, Method, Parameters, calls_of
 
 Expected = tuple[str, str, list[Method]]  # A type, a side and that part's methods.
@@ -119,9 +119,12 @@ def misfits(scripts: str, sources: dict[Path, str], parts: list[Expected], defau
     assigned = {node.attr for tree in trees.values() for node in ast.walk(tree)
                 if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)}
     account = _account_type(scripts, default_account)
+    misnamed = {side: misnamed_scripts(folders_of(scripts, side)) for side in SIDES}
     for name, side, methods in parts:
         modules = _Side(folders_of(scripts, side), trees)
         file = modules.file_of(name)
+        if file is None and name in misnamed[side]:
+            yield misnamed[side][name][0], 1, misnamed[side][name][1]
         if file is None or file not in trees or not sources[file].strip():
             continue
         if not any(_bindings(trees[file], name)) and "globals()" not in sources[file]:

@@ -7,9 +7,11 @@ and `cell.util`. They run with an `__import__` of their side's, so that they can
 import builtins
 import importlib
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -34,6 +36,16 @@ def folders_of(scripts: str, side: str) -> list[str]:
     return [os.path.join(scripts, folder) for folder in (*own, "server_common", "common", "user_type", "data")]
 
 
+def misnamed_scripts(folders: list[str]) -> dict[str, tuple[Path, str]]:
+    """By the name of a class: a file in a side's own folder that is named for it but for the case, and the remedy."""
+    found = {}
+    for file in (file for file in Path(folders[0]).glob("*.py") if os.access(file, os.R_OK) and file.is_file()):
+        named = re.search(rb"^class +(%b)\b" % re.escape(os.fsencode(file.stem)), file.read_bytes(), re.M | re.I)
+        if named and (name := os.fsdecode(named[1])) != file.stem:
+            found[name] = file, f"the script of the type {name} must be called {name}.py"
+    return found
+
+
 def is_from(thing: Any, side: str) -> bool:
     """Of a class or a function."""
     module = getattr(thing, "__module__", None)
@@ -54,7 +66,7 @@ class Importer:
     def __init__(self, scripts: str, side: str, provided: Mapping[str, ModuleType]) -> None:
         self.side = side
         self.builtins = {**vars(builtins), "__import__": self._import}
-        self._folders = folders_of(os.path.abspath(scripts), side)
+        self.folders = folders_of(os.path.abspath(scripts), side)
         own_importlib = ModuleType("importlib")
         vars(own_importlib).update(import_module=self.module, __getattr__=lambda name: getattr(importlib, name))
         self._provided = {**provided, "importlib": own_importlib}
@@ -65,7 +77,7 @@ class Importer:
         """Forgets the side's modules, and gives them."""
         old = {name: sys.modules.pop(name) for name in list(sys.modules) if name.partition(".")[0] == self.side}
         sys.modules[self.side] = ModuleType(self.side)
-        sys.modules[self.side].__path__ = self._folders
+        sys.modules[self.side].__path__ = self.folders
         importlib.invalidate_caches()
         self._found.clear()
         return old
@@ -73,7 +85,7 @@ class Importer:
     def has(self, name: str) -> bool:
         """Whether the game has a module or a package of this name."""
         if name not in self._found:
-            spec = PathFinder.find_spec(name, self._folders)
+            spec = PathFinder.find_spec(name, self.folders)
             # A folder of data named like a standard module must not hide that.
             self._found[name] = spec is not None and (spec.has_location or name not in sys.stdlib_module_names)
         return self._found[name]

@@ -14,6 +14,7 @@
 #include "apollo/bw/defs/files.h"
 #include "run/files.h"
 #include "run/wording.h"
+#include "serve/game/pages.h"
 #include "serve/http/token.h"
 
 namespace orrery::game {
@@ -231,6 +232,7 @@ void Console::save(const Call& call) {
 }
 
 void Console::backUp(const Call& call) {
+    Pages::requireUnserved(game_.state.path.parent_path(), call.desk.folder / call.first);
     const StateFolder copy{makeOutFolder(call.desk.folder / call.first, "")};
     copy.makePrivate();
     // The world first. As after a crash, the database may be the newer, but it has every owner of the world's energy.

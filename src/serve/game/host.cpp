@@ -50,6 +50,16 @@ std::shared_ptr<SqliteDatabase> openDatabase(const StateFolder& state, const Set
     return database;
 }
 
+void warnOfUndefinedTypes(SqliteDatabase& database, const bw::Definitions& definitions, const Log& log) {
+    for (const std::string& type : database.savedTypes()) {
+        if (definitions.findType(type) != nullptr) continue;
+        log.say(fmt::format(
+            "Warning: the database has entities of the type '{}', which is no longer defined. They are kept but "
+            "not loaded, so a player who was one starts afresh. If it was renamed, stop the server and name it back.",
+            type));
+    }
+}
+
 /// One game, from its start to its last save.
 class Host {
 public:
@@ -61,6 +71,7 @@ public:
           server_(std::move(plan.definitions), serverOptions()),
           scripts_(request.loadScripts ? request.loadScripts(server_, settings_.game) : nullptr) {
         server_.setExceptionHandler([this](const std::exception_ptr& thrown) { complainOf(thrown); });
+        warnOfUndefinedTypes(*database_, server_.definitions(), log_);
         for (const bw::GameSetUp setUp : plan.setUps) setUp(server_);
         if (request.setUp) request.setUp(server_);
     }

@@ -1,8 +1,13 @@
 #include "serve/game/pages.h"
 
+#include <fmt/core.h>
+
 #include <map>
 #include <mutex>
 
+#include <orrery/run/model.h>
+
+#include "serve/game/state_folder.h"
 #include "serve/http/token.h"
 
 namespace orrery::game {
@@ -12,9 +17,17 @@ struct Pages::Latest {
     Vitals vitals;
 };
 
+void Pages::requireUnserved(const std::filesystem::path& game, const std::filesystem::path& path) {
+    const auto resolved = [](const std::filesystem::path& given) { return weakly_canonical(absolute(given)); };
+    if (*resolved(path).lexically_relative(resolved(folderOf(game))).begin() == "..") return;
+    throw InputError(fmt::format("{} is within {}, where anybody could download the accounts", path.string(),
+                                 folderOf(game).string()));
+}
+
 Pages::Pages(http::Server& web, const std::filesystem::path& game, const std::string& metricsToken)
     : latest_(std::make_shared<Latest>()) {
-    web.addPage("/", [folder = game / "page"](const http::Request& request) {
+    requireUnserved(game, StateFolder::of(game).path);
+    web.addPage("/", [folder = folderOf(game)](const http::Request& request) {
         http::Response response = http::fileBelow(folder, request.path);
         if (response.status != 200 && request.path == "/") response.body = "This game has no page/index.html.\n";
         return response;

@@ -303,7 +303,9 @@ bool Persistence::autoLoad() {
     if (realm_.options.database == nullptr) return false;
     bool anyLoaded = false;
     for (const DatabaseId id : realm_.options.database->autoLoaded()) {
-        realm_.run(Side::Base, [&] { anyLoaded = fetch(nullptr, id).base != nullptr || anyLoaded; });
+        bool isAlive = true;  // One that cannot be loaded counts, or the game would make another in its place.
+        realm_.run(Side::Base, [&] { isAlive = fetch(nullptr, id).base != nullptr; });
+        anyLoaded = anyLoaded || isAlive;
     }
     return anyLoaded;
 }
