@@ -84,7 +84,7 @@ bench:
 	bench/survey $(BUILD)/bin/orrery
 	bench/recording $(BUILD)/bin/orrery
 	bench/sweep $(BUILD)/bin/orrery
-	scripts/own-network bench/ranks $(BUILD)/bin/orrery
+	scripts/own-network bench/ranks $(BUILD)/bin/orrery $(BUILD)/examples/models/foragers $(BUILD)/examples/models/epidemic
 	$(BUILD)/bench/snapshots $(BUILD)
 	$(BUILD)/bench/viewer
 	$(BUILD)/bench/timers

@@ -155,12 +155,10 @@ Agents::Sequence::Sequence(Agents& kind, bool shuffle) : kind(kind), size(kind.a
     Random& random = kind.model_->random();
     kind.table_->makeRoom(kBirthRoom);
     kind.othersDied_ = kind.count() < kind.table_->rows();
-    // Beyond so many bytes, a shuffled update waits on memory unless it fetches ahead.
-    constexpr std::size_t kCachedBytes = 1 << 20;
     const auto columns = kind.table_->columns().subspan(kind.othersDied_ ? 0 : 1);
     std::size_t bytes = 0;
     for (const auto& column : columns) bytes += size * column->rowBytes();
-    if (shuffle && bytes > kCachedBytes) {
+    if (shuffle && bytes > kind.bytesWorthFetching()) {
         for (const auto& column : columns) fetched.push_back({column->bytes(), column->rowBytes()});
     }
     kind.wary_ = kind.othersDied_ || !fetched.empty();

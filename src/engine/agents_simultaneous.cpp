@@ -47,17 +47,16 @@ void Agents::runSimultaneously(const Stretch& stretch,
         std::vector<Birth> births;
         std::vector<Row> dying;
         std::vector<FiledClaim> claims;
-        const auto sortOut = [&](Kind kind, Row row, std::uint64_t what) {
-            if (kind == Kind::Claim) {
-                claims.push_back({ranks.rank(table_->ids()[row]), row, static_cast<Row>(claims.size()), what});
-            } else if (kind == Kind::BirthAtSite) {
-                births.push_back({row, static_cast<std::uint32_t>(what)});
-            } else {
-                (kind == Kind::Birth ? parents : dying).push_back(row);
-            }
-        };
         for (const std::vector<Turn::Request>& some : requests_) {
-            for (const Turn::Request& request : some) sortOut(request.kind, request.row, request.what);
+            for (const auto& [kind, row, what] : some) {
+                if (kind == Kind::Claim) {
+                    claims.push_back({ranks.rank(table_->ids()[row]), row, static_cast<Row>(claims.size()), what});
+                } else if (kind == Kind::BirthAtSite) {
+                    births.push_back({row, static_cast<std::uint32_t>(what)});
+                } else {
+                    (kind == Kind::Birth ? parents : dying).push_back(row);
+                }
+            }
         }
         contestSites(actors(), births, ranks);
         orderByLine(parents, std::identity());

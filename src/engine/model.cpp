@@ -210,9 +210,12 @@ void Model::inPhase(Phase phase, const std::function<void()>& work) {
         if (phase != Phase::Simultaneous) return;
         for (Agents* kind : kinds_) kind->allowChanges(next == Phase::Sequential);
     };
+    const std::uint64_t stream = simulation_->stream().state();
     enter(phase);
     try {
         withFixedVariables(isMeeting() ? "a meeting" : "a simultaneous rule", work);
+        // A grid draws its steps without asking.
+        if (simulation_->stream().state() != stream) refuseSharedChange();
     } catch (...) {
         enter(Phase::Sequential);
         throw;

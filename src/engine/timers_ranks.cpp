@@ -2,6 +2,8 @@
 
 #include <orrery/engine/timers.h>
 
+#include <algorithm>
+
 namespace orrery {
 
 TimerId Timers::deal(const TimerHandler& handler, Tick deadline, Tick period, Id owner) {
@@ -36,8 +38,7 @@ void Timers::fireOnAllRanks() {
         timer.handler = static_cast<std::uint16_t>(handler);
         due.push_back(alarm);
     }
-    std::vector<Alarm> spare(due.size());
-    sortAlarms(due, spare.data());
+    std::ranges::sort(due);
     firePass(due, *clock_);
 }
 

@@ -21,6 +21,9 @@ public:
         if (!(y - radius >= own_.first + kMargin && y + radius <= own_.last - kMargin)) lookAbroad(y, radius);
     }
 
+    /// This rank's lines as the rules began. The reference lasts.
+    [[nodiscard]] const Lines& own() const { return own_; }
+
     /// Those that the present round of claims or events may well read: what is claimed, and where the agents are.
     [[nodiscard]] std::vector<Cell> likelyCells() const;
 
@@ -40,7 +43,7 @@ private:
     const ModelRanks* spread_;
     const Simulation* simulation_;
     Territory* territory_;
-    Lines own_;  ///< As the rules began.
+    Lines own_;
     double reach_ = 0;
     std::atomic<double> wanted_ = 0;  ///< 0 unless a rule has looked too far.
 };

@@ -28,6 +28,7 @@ Extent::Extent(Model& model, std::int64_t width, std::int64_t height, Edges edge
     territory_ = Territory::of(model.simulation());
     borders_ = spread->land<AreaBorders>();
     if (borders_ == nullptr) borders_ = &spread->add(std::make_unique<AreaBorders>(*spread));
+    own_ = &borders_->own();
 }
 
 void Extent::lookAcrossBorders(double y, double radius) const {

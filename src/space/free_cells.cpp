@@ -1,6 +1,7 @@
 #include <orrery/space/free_cells.h>
 
 #include <bit>
+#include <ranges>
 #include <utility>
 
 namespace orrery {
@@ -37,8 +38,8 @@ void CellRanking::change(Cell cell, int change) {
 Cell CellRanking::nth(Cell rank) const {
     auto left = static_cast<int>(rank);
     Cell place = 0;
-    for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
-        const Branch& before = (*level)[place];
+    for (const auto& level : levels_ | std::views::reverse) {
+        const Branch& before = level[place];
         Cell child = kFanOut - 1;
 #pragma GCC unroll 4
         for (const int count : before) child -= count > left ? 1 : 0;

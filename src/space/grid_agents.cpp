@@ -83,7 +83,7 @@ bool GridAgents::moveTo(Agent agent, Coord cell) {
     const Row row = rowToChange(agent);
     if (grid_->countFree() == 0 || !table().alive(row)) return false;
     if (guesses_ == 0) [[unlikely]]
-        guesses_ = model().random().bits();
+        guesses_ = stream_->bits();
     const Cell cell = grid_->free_.draw(*stream_, guesses_);
     guesses_ = stream_->bits();
     relocate(row, grid_->cell(cell), cell);
@@ -99,7 +99,7 @@ void GridAgents::moveTo(Turn& agent, Coord cell) {
 }
 
 Coord GridAgents::walkSlowly(Row row, Neighbourhood around) {
-    const Coord cell = drawStep(placeOf(row), model().random(), around);
+    const Coord cell = drawStep(placeOf(row), *stream_, around);
     move(row, cell);
     return cell;
 }

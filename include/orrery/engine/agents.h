@@ -190,7 +190,7 @@ public:
     [[nodiscard]] Row rowToChange(Agent agent) const { return rowUnder(stampToChange_, agent); }
 
 protected:
-    /// A child that a rule has asked for, at a cell or node other than its parent's.
+    /// A child that a rule has asked for, at a site other than its parent's.
     struct Birth {
         Row parent;
         std::uint32_t site;
@@ -225,13 +225,15 @@ protected:
     void setWatched(bool watched) const { std::atomic_ref(watched_).store(watched, std::memory_order_relaxed); }
     virtual void enter(Row /*row*/) {}
     virtual void leave(Row /*row*/) {}
+    /// Beyond so many bytes of columns, a shuffled update fetches ahead. Short turns overlap by themselves, and are
+    /// slowed by that while their rows are in any cache.
+    [[nodiscard]] virtual std::size_t bytesWorthFetching() const { return std::size_t{8} << 20; }
     /// The turn of this row, in a large table, comes soon.
     virtual void fetchSurroundings(Row /*row*/) const {}
     /// Every row has been replaced from a snapshot. Call refuseLoaded() if one has no place in the space.
     virtual void loaded() {}
     [[noreturn]] void refuseLoaded() const;
-    /// A tick begins or ends, and rows may have moved; or meetings begin. Random bits that were drawn ahead are
-    /// dropped.
+    /// A tick begins or ends, and rows may have moved; or meetings begin. Drop random bits that were drawn ahead.
     virtual void turnedOver() {}
     /// A simultaneous update is about to replace the first `rows` rows by their drafts, which may still be changed.
     virtual void reviewDrafts(Row /*rows*/) {}

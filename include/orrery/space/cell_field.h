@@ -155,8 +155,9 @@ public:
 
 private:
     [[nodiscard]] T& valueOf(Cell cell) const {
-        if (space_->territory() != nullptr) [[unlikely]]
-            return *reinterpret_cast<T*>(state_->fetch(cell, *space_));
+        if (space_->territory() != nullptr) [[unlikely]] {
+            if (!space_->isAtHand(cell)) return *reinterpret_cast<T*>(state_->fetch(cell, *space_));
+        }
         return values_[cell];
     }
 

@@ -56,8 +56,13 @@ public:
             lookAcrossBorders(y, radius);
     }
     void look(Coord cell, int radius = 0) const {
-        if (territory_ != nullptr) [[unlikely]]
-            lookAcrossBorders(inside(cell).y + 0.5, radius);
+        if (territory_ != nullptr) [[unlikely]] {
+            if (radius != 0 || !isAtHand(number(cell))) lookAcrossBorders(inside(cell).y + 0.5, radius);
+        }
+    }
+    /// On several ranks: whether a rule is asking, and about one of its rank's own cells.
+    [[nodiscard]] bool isAtHand(Cell cell) const {
+        return model_->isSimultaneous() && cell >= own_->first * bounds_.width && cell < own_->last * bounds_.width;
     }
 
     /// Puts a kind's table, or a field, in this space's picture.
@@ -71,6 +76,7 @@ private:
     Model* model_;
     Territory* territory_ = nullptr;
     AreaBorders* borders_ = nullptr;
+    const Lines* own_ = nullptr;
     Bounds bounds_;
     Area* area_;
     std::size_t map_;

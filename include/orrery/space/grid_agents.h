@@ -101,7 +101,7 @@ private:
     /// One draw makes 21 steps.
     std::uint64_t nextStep() {
         if (steps_ == kNoSteps) [[unlikely]]
-            steps_ = model().random().bits() | (kNoSteps << 63);
+            steps_ = stream_->bits() | (kNoSteps << 63);
         return std::exchange(steps_, steps_ >> 3);
     }
 

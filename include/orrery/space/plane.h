@@ -122,6 +122,8 @@ private:
 
     void enter(Row row) final;
     void leave(Row row) final;
+    /// A turn with a search is too long to overlap with the next.
+    [[nodiscard]] std::size_t bytesWorthFetching() const final { return std::size_t{1} << 20; }
     void fetchSurroundings(Row row) const final;
     void turnedOver() final;
     void loaded() final;
