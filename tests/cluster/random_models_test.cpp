@@ -194,10 +194,10 @@ struct Rumours : RandomModel {
         switch (random().below(12)) {
             case 0: people.add(ties.addNode()); break;
             case 1: ties.isolate(a); break;
-            case 2: note(ties.unlink(a, ties.randomNeighbour(a, random()))); break;
-            case 3: note(ties.linksTo(a).size() + ties.weight(a, b).has_value()); break;
+            case 2: note(ties.unlink(a, ties.randomNeighbour(a, random())) ? 1 : 0); break;
+            case 3: note(ties.linksTo(a).size() + (ties.weight(a, b) ? 1 : 0)); break;
             case 4: people.walk(people.add(a)); break;
-            default: note(ties.link(a, b, random().between(1, 2)));
+            default: note(ties.link(a, b, random().between(1, 2)) ? 1 : 0);
         }
     }
 
