@@ -43,10 +43,14 @@ void Grid::lookForRoom(Coord cell) const {
 
 void Grid::lookForRoomAnywhere() const {
     if (model().isSimultaneous()) {
-        model().requireWhole("in a rule, a search of the whole grid for free cells", "do it outside the rule");
+        model().requireWhole("in a rule, a search of the whole grid for free cells", "draw a cell and ask isFree()");
     } else if (capacity_ == Capacity::Many) {
         model().spread()->expectSearch("with Capacity::Many, a look for free cells outside a rule");
     } else if (!model().isWhole()) {
+        if (model().isMeeting()) {
+            model().requireWhole("in a meeting, a move or a look for a free cell with Capacity::One",
+                                 "settle the claims with simultaneously(rule, settle)");
+        }
         model().requireTogether("a look for a free cell");
         if (!knowsAllTaken_) gatherTakenCells();
     }

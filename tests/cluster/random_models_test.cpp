@@ -247,7 +247,7 @@ struct Mischief : Model {
     using Model::Model;
 
     std::string deed = parameter("deed", "", "What a meeting does besides");
-    Grid land{*this, 4, 12, Edges::Wrap};
+    Grid land{*this, 4, 12, Edges::Wrap, deed == "shove" ? Capacity::One : Capacity::Many};
     CellField<int> soil{land, "soil"};
     GridAgents imps{land, "imps"};
     Network web{*this, "web", ringGraph(12)};
@@ -275,6 +275,7 @@ struct Mischief : Model {
         if (deed == "find") static_cast<void>(imps.find(1));
         if (deed == "sniff") static_cast<void>(soil.at(imps.position(imp)));
         if (deed == "degree") static_cast<void>(web.degree(0));
+        if (deed == "shove") imps.moveTo(imp, imps.position(imp) + Coord{1, 0});
         if (deed == "search") static_cast<void>(imps.neighbours(imp));
     }
 };
@@ -355,6 +356,8 @@ TEST(RandomModels, AMeetingThatTouchesMoreThanItsTwoIsRefused) {
     for (const char* deed : {"count", "find", "sniff", "degree", "search"}) {
         EXPECT_THAT(failureOfATick<Mischief>(2, {{"deed", deed}}), HasSubstr("cannot be spread")) << deed;
     }
+    EXPECT_THAT(failureOfATick<Mischief>(2, {{"deed", "shove"}}), HasSubstr("in a meeting, a move"));
+    EXPECT_EQ(failureOfATick<Mischief>(1, {{"deed", "shove"}}), "");
     EXPECT_EQ(failureOfATick<Mischief>(2, {}), "");
 }
 
